@@ -3,18 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .boosting import GradientBoostingClassifier, GradientBoostingRegressor
-from .datasets import load_heart, load_hitters, load_play_tennis, load_restaurant
-from .estimators import ClassificationTree, ID3Tree, RegressionTree
-from .forests import RandomForestClassifier, RandomForestRegressor
-from .impurity import entropy, gini, misclassification
-from .information import conditional_entropy, gain_ratio, huffman_code, information_gain
-from .problems import practice
-from .reading import read_table
-from .screening import screen_columns
+from .core.impurity import entropy, gini, misclassification
+from .core.information import conditional_entropy, gain_ratio, huffman_code, information_gain
+from .estimators.boosting import GradientBoostingClassifier, GradientBoostingRegressor
+from .estimators.forests import RandomForestClassifier, RandomForestRegressor
+from .estimators.trees import ClassificationTree, ID3Tree, RegressionTree
+from .inputs.datasets import load_heart, load_hitters, load_play_tennis, load_restaurant
+from .inputs.reading import read_table
+from .inputs.screening import screen_columns
+from .teaching.problems import practice
 
 if TYPE_CHECKING:
-    from .plots import plot_cuts, plot_cv, plot_partition, plot_tree, plot_tree_and_partition
+    from .show.plots import plot_cuts, plot_cv, plot_partition, plot_tree, plot_tree_and_partition
 
 __all__ = [
     "ClassificationTree",
@@ -48,7 +48,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     if name.startswith("plot_") and name in __all__:  # matplotlib is imported only when needed
-        return getattr(import_module(".plots", __name__), name)
+        return getattr(import_module(".show.plots", __name__), name)
     raise AttributeError(f"module 'cartlib' has no attribute {name!r}")
 
 

@@ -130,7 +130,7 @@ figures.walk(tree, X, y, player)
 # just ran.
 
 # %%
-lecture.source(cartlib.tree.branch_taken)
+lecture.source(cartlib.engine.nodes.branch_taken)
 
 # %% [markdown]
 # The last line is all that we need today: a value below the threshold goes left, and any other goes

@@ -104,7 +104,7 @@ rss(6), rss(y.mean()) + len(y) * (y.mean() - 6) ** 2
 # After all that, the package's function is a modest one.
 
 # %%
-lecture.source(cartlib.leaves.leaf_mean)
+lecture.source(cartlib.core.leaf.leaf_mean)
 
 # %% [markdown]
 # `rows` lists the rows in the leaf. Each has a **weight** $w_i$, which is one unless you say

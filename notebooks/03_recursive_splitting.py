@@ -156,7 +156,7 @@ lecture.step_through(figures.growth(X, y), still=3)
 # tree.
 
 # %%
-lecture.source(cartlib.growing.grow_best_first)
+lecture.source(cartlib.core.grow.grow_best_first)
 
 # %% [markdown]
 # ## Running sums
@@ -190,7 +190,7 @@ moved.assign(gain=moved["S"] ** 2 * len(y) / (moved["n_left"] * (len(y) - moved[
 # pass is the heart of the package.
 
 # %%
-lecture.source(cartlib.splitting.scan, cartlib.impurity.rss_decrease)
+lecture.source(cartlib.core.split.scan, cartlib.core.impurity.rss_decrease)
 
 # %% [markdown]
 # `order` lists the node's rows by the feature's value, and equal values have equal `rank`. An
@@ -242,7 +242,7 @@ pd.Series({"sort at every node": sorts.sum(), "sort once, then deal": sorts[0] +
 # difference to the final tree. Only the last, the **leaf budget**, makes leaves compete.
 
 # %%
-lecture.source(cartlib.growing.may_split)
+lecture.source(cartlib.core.grow.may_split)
 
 # %% [markdown]
 # `risk` is the node's RSS. Say that we demand 30 rows in every leaf, and pause at five leaves.

@@ -121,7 +121,7 @@ small.pruning_path()[["alpha", "n_leaves", "risk"]]
 # worth them at a higher one.
 
 # %%
-lecture.source(cartlib.pruning.weigh_link, cartlib.pruning.cut_weakest_links)
+lecture.source(cartlib.core.prune.weigh_link, cartlib.core.prune.cut_weakest_links)
 
 # %% [markdown]
 # The first function is the formula for $g$, with `saving` as its numerator. Each node also
@@ -192,7 +192,7 @@ lecture.step_through(figures.cutting(tree, X, y), still=4)
 # then thrown away. This is what `alpha="cv"` asked for, with ten folds.
 
 # %%
-lecture.source(cartlib.cross_validation.score_fold)
+lecture.source(cartlib.core.validate.score_fold)
 
 # %% [markdown]
 # This is step 2. A row is left out by giving it weight zero, and the price is scaled down to match

@@ -85,7 +85,7 @@ cartlib.plot_partition(tree, films, outcome, probabilities=True)
 # to it.
 
 # %%
-lecture.source(cartlib.impurity.misclassification_of, cartlib.impurity.gini_of)
+lecture.source(cartlib.core.impurity.misclassification_of, cartlib.core.impurity.gini_of)
 
 # %% [markdown]
 # `totals` holds the count of each class, and `weight` is their sum. Here are the three measures on
@@ -146,7 +146,7 @@ pd.Series(found).map(lambda value: Fraction(value).limit_denominator(100))
 # this is the decrease in RSS again.
 
 # %%
-lecture.source(cartlib.splitting.split_gain)
+lecture.source(cartlib.core.split.split_gain)
 
 # %% [markdown]
 # This is the function that the scan of lecture 03 calls at every cut. As each row moves left, the

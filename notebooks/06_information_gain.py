@@ -97,7 +97,7 @@ chances @ code.str.len(), entropy(chances)
 # it takes, in the long run, to learn the outcomes.**
 
 # %%
-lecture.source(cartlib.impurity.entropy_of)
+lecture.source(cartlib.core.impurity.entropy_of)
 
 # %% [markdown]
 # The package works from counts. Put $p_k = n_k / n$ into the definition and it becomes
@@ -145,7 +145,7 @@ figures.before_and_after(x, y)
 # answer.
 
 # %%
-lecture.source(cartlib.information.remaining_entropy)
+lecture.source(cartlib.core.information.remaining_entropy)
 
 # %% [markdown]
 # Information theorists call the gain **mutual information**, because it runs both ways. Learning

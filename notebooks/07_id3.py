@@ -91,7 +91,7 @@ tennis.explain({"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "High", "W
 # attributes, and `branch_out` makes the children.
 
 # %%
-lecture.source(cartlib.id3.induce)
+lecture.source(cartlib.core.id3.induce)
 
 # %% [markdown]
 # ## Two awkward endings

@@ -95,7 +95,7 @@ figures.levels_in_order(X["ChestPain"], y)
 # right: a cut in sorted order.
 
 # %%
-lecture.source(cartlib.lineup.levels_by_mean)
+lecture.source(cartlib.engine.lineup.levels_by_mean)
 
 # %% [markdown]
 # The function gives each level its mean as a sorting key, sorts, and lines the levels up. The scan

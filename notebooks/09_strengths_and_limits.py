@@ -123,7 +123,7 @@ pd.DataFrame(moved).abs().max().round(1).rename("largest change")
 # threshold is placed in its gap.
 
 # %%
-lecture.source(cartlib.splitting.midpoint)
+lecture.source(cartlib.core.split.midpoint)
 
 # %% [markdown]
 # The second line is for two floating-point numbers so close that no other lies between them.

@@ -57,7 +57,7 @@ lecture.setup()
 # and take the largest.
 
 # %%
-lecture.source(cartlib.forests.bootstrap, cartlib.forests.grow_forest)
+lecture.source(cartlib.estimators.forests.bootstrap, cartlib.estimators.forests.grow_forest)
 
 # %% [markdown]
 # No table is copied. A bootstrap sample is just a set of weights, so every tree uses the one sort
@@ -158,7 +158,7 @@ figures.boosting(boosted, x, wave, stages=[1, 2, 10])
 # are mostly noise and the sum has become a wave, though no stump can bend.
 
 # %%
-lecture.source(cartlib.boosting.boost)
+lecture.source(cartlib.estimators.boosting.boost)
 
 # %% [markdown]
 # For regression there is one row of `scores`, `expected` returns it unchanged, and `goal` is $y$.

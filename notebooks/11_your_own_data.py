@@ -99,7 +99,7 @@ print("Spellings merged in:", misspelt or "no column")
 # and its spacing. For text the test is plain, and `fit` itself refuses a column that fails it.
 
 # %%
-lecture.source(cartlib.text_checks.is_identifier)
+lecture.source(cartlib.inputs.text_checks.is_identifier)
 
 # %% [markdown]
 # With `FEW_LEVELS` at ten, that is over twenty different values, and over three for every four
@@ -217,7 +217,9 @@ figures.held_out(losses, regression)
 
 # %%
 def top_splits(seed):
-    weight = cartlib.forests.bootstrap(np.ones(len(y_train)), np.random.default_rng(seed))
+    weight = cartlib.estimators.forests.bootstrap(
+        np.ones(len(y_train)), np.random.default_rng(seed)
+    )
     nodes = Tree(max_depth=2, min_samples_leaf=leaf).fit(X_train, y_train, weight).nodes()
     return nodes.groupby("feature")["depth"].min()
 

@@ -9,7 +9,7 @@ from sklearn import datasets, ensemble
 from sklearn.model_selection import ShuffleSplit, cross_val_score
 
 import cartlib
-from cartlib import parallel
+from cartlib.estimators import parallel
 
 
 def heart():

@@ -7,7 +7,7 @@ from sklearn.metrics import mutual_info_score
 from sklearn.tree import DecisionTreeRegressor
 
 from cartlib import practice
-from cartlib.exercises import Exercise
+from cartlib.teaching.exercises import Exercise
 
 
 def test_marking():

@@ -44,7 +44,9 @@ def failures(root, *arguments):
 
 def test_a_broken_leaf_mean_fails_despite_the_compile_cache(copy):
     replace(
-        copy / "cartlib/leaves.py", "return total / total_weight", "return total / total_weight + 1"
+        copy / "cartlib/core/leaf.py",
+        "return total / total_weight",
+        "return total / total_weight + 1",
     )
     report = failures(copy, f"notebooks/{LECTURE}.ipynb")
     assert "Cell outputs differ" in report and "6.927" in report

@@ -12,12 +12,12 @@ from matplotlib.figure import Figure
 
 import cartlib
 from cartlib import ClassificationTree, ID3Tree, RegressionTree, entropy, gini
-from cartlib.describe import Text
-from cartlib.estimators import TreeEstimator
-from cartlib.exercises import Exercise
+from cartlib.estimators.trees import TreeEstimator
 from cartlib.lecture import Output, short
-from cartlib.plots.style import bundle
-from cartlib.problems import Markdown
+from cartlib.show.describe import Text
+from cartlib.show.plots.style import bundle
+from cartlib.teaching.exercises import Exercise
+from cartlib.teaching.problems import Markdown
 
 from .common import players, split_off
 from .lecture_05 import simulate_films

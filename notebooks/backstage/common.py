@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import cartlib
-from cartlib.plots.style import as_typed
+from cartlib.show.plots.style import as_typed
 
 
 def panels(n: int = 1, width: float = 7, height: float = 3.8, **options: Any) -> tuple[Figure, Any]:

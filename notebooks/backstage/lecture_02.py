@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy import stats
 
-from cartlib.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
+from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
 
 from .common import panels
 

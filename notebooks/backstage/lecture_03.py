@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import cartlib
 from cartlib import RegressionTree
-from cartlib.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
+from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
 
 from .common import panels, plain_partition
 

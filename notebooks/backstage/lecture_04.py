@@ -11,8 +11,8 @@ from sklearn.model_selection import ShuffleSplit
 
 import cartlib
 from cartlib import RegressionTree
-from cartlib.plots.style import BLUE, GREY, INK, ORANGE, RED
-from cartlib.problems import link_table
+from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, RED
+from cartlib.teaching.problems import link_table
 
 from .common import panels, plain_partition
 

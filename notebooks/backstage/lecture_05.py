@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import cartlib
-from cartlib.plots.style import BLUE, GREY, INK, ORANGE, RED
+from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, RED
 
 from .common import panels
 

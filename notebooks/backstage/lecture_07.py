@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cartlib.plots.style import BLUE, FAINT, GREEN, INK, ORANGE, RED
+from cartlib.show.plots.style import BLUE, FAINT, GREEN, INK, ORANGE, RED
 
 from .common import bars, panels
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from sklearn.model_selection import train_test_split
 
 from cartlib import GradientBoostingRegressor, RandomForestClassifier
-from cartlib.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, RED
+from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, RED
 
 from .common import panels
 

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from cartlib.plots.style import BLUE, FAINT, GREEN, INK, SKY, as_typed, class_colours
+from cartlib.show.plots.style import BLUE, FAINT, GREEN, INK, SKY, as_typed, class_colours
 
 from .common import bars, label_rows, panels
 

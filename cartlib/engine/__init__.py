@@ -1,0 +1,1 @@
+"""Bookkeeping and speed. Nothing here decides anything about a tree."""

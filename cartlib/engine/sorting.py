@@ -1,0 +1,233 @@
+"""Sort each column once. From here on a value is known only by its rank in its column.
+
+A column with many values is *kept*: its rows stay listed in order as the tree grows. A column
+with few values, or a category, is *counted*: each node adds up its rows per value instead.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..estimators.parallel import in_threads
+from .compiler import (
+    Array,
+    compiled,
+    copy_into,
+    inlined,
+    lowest_bit,
+    prefetch,
+    read_only,
+    record,
+    signed,
+    unsigned,
+)
+from .nodes import Matrix, value_at
+
+ENTRY = record(rank="u4", item="u4")  # a value's rank in its column, and who has that value
+COLUMN = record(
+    n_values="i4",  # distinct values; also the rank of a missing value
+    counted="i4",  # where the column stands in `ranks`, or KEPT
+    is_category="?",
+)
+KEPT = -1
+FEW = 64  # with up to this many values, counting beats keeping a column sorted
+MAX_BITS = 11
+
+
+class SortedTable(NamedTuple):
+    x: Matrix
+    columns: Array
+    order: Array  # order[j]: the rows of kept column j by rank, missing values last
+    ranks: Array  # ranks[row]: that row's rank in each counted column
+
+
+def sort_table(x: Matrix, n_levels: Array, share_searched: float, n_jobs: int) -> SortedTable:
+    """Rank every column. `n_levels` is 0 for a column that is not a category."""
+    n, p = x.n_rows, x.n_columns
+    # Keeping a column costs time at every node; counting it, only at nodes that search it.
+    few = 2**14 if share_searched < 1 / 8 else min(FEW, n // 16)
+    columns = np.zeros(p, COLUMN)
+    columns["n_values"], columns["is_category"] = n_levels, n_levels > 0
+    order, ranks = np.empty((p, n), ENTRY), np.empty((p, n), np.uint16)
+
+    def sort_some(span: range) -> None:
+        room = np.empty((2, n), ENTRY), np.empty(n), np.empty(2**MAX_BITS, np.uint32)
+        sort_columns(x, span.start, span.stop, few, columns, order, ranks, *room)
+
+    step = max(1, 250_000 // n)
+    in_threads(
+        sort_some,
+        [range(j, min(j + step, p)) for j in range(0, p, step)],
+        n_jobs if step < p else 1,
+    )
+    counted = np.flatnonzero(columns["counted"] != KEPT)
+    columns["counted"][counted] = np.arange(len(counted))
+    by_row = np.ascontiguousarray(ranks[counted].T)
+    return SortedTable(x, read_only(columns), order, read_only(by_row))
+
+
+@compiled
+def sort_columns(
+    x: Matrix,
+    start: int,
+    stop: int,
+    few: int,
+    columns: Array,
+    order: Array,
+    ranks: Array,
+    room: Array,
+    values: Array,
+    buckets: Array,
+) -> None:
+    for j in range(start, stop):
+        column, column_ranks = columns[j], ranks[j]
+        if column.is_category:  # its values are ranks already
+            for row in range(x.n_rows):
+                level = value_at(x, row, j)
+                column_ranks[row] = level if level < np.inf else column.n_values
+            continue
+        n_distinct = list_few_values(x, j, min(few, FEW), values, column_ranks, buckets)
+        if not n_distinct:
+            for row in range(x.n_rows):
+                values[row] = sortable(value_at(x, row, j))
+        entries = room[0][: n_distinct or x.n_rows]
+        column.n_values = rank_values(values, entries, room[1], buckets)
+        if n_distinct:
+            for entry in entries:
+                buckets[entry.item] = entry.rank
+            for row in range(x.n_rows):
+                column_ranks[row] = buckets[column_ranks[row]]
+        elif column.n_values <= few:
+            for entry in entries:
+                column_ranks[entry.item] = entry.rank
+        else:
+            column.counted = KEPT
+            copy_into(order[j], entries)
+
+
+@inlined
+def sortable(value: float) -> float:
+    return np.inf if np.isnan(value) else value + 0.0  # -0.0 becomes 0.0
+
+
+@inlined
+def list_few_values(x: Matrix, j: int, few: int, values: Array, which: Array, table: Array) -> int:
+    """List column `j`'s distinct values, and which each row has; return 0 if there are many.
+
+    A small hash table finds them, so that only the distinct values need sorting.
+    """
+    bits, n_distinct = 11 if few > 16 else 6, 0
+    table[: 1 << bits] = FEW
+    for row in range(x.n_rows):
+        value = sortable(value_at(x, row, j))
+        at = unsigned(bits_of(value)) * unsigned(0x9E3779B97F4A7C15) >> unsigned(64 - bits)
+        while table[at] != FEW and values[table[at]] != value:
+            at = unsigned((signed(at) + 1) & (1 << bits) - 1)
+        if table[at] == FEW:
+            if n_distinct == few:
+                return 0
+            table[at], values[n_distinct] = n_distinct, value
+            n_distinct += 1
+        which[row] = table[at]
+    return n_distinct
+
+
+@inlined
+def bits_of(value: float) -> int:
+    return int(np.float64(value).view(np.int64))
+
+
+@inlined
+def sort_key(value: float, least: int, most: int) -> int:
+    """A whole number that orders as the floats do, with no room wasted on sizes that are absent.
+
+    The bits of a float's size already order as sizes do. They run from `least` to `most`.
+    """
+    size = min(max(bits_of(abs(value)) - least + 1, 0), most - least + 2)
+    return unsigned(most - least + 1) + unsigned(-size if value < 0 else size)
+
+
+@inlined
+def rank_values(values: Array, entries: Array, spare: Array, buckets: Array) -> int:
+    """Fill `entries` with the rows in order of value; return the number of finite values."""
+    least, most, shift = bits_of(np.inf) - 1, 0, unsigned(0)
+    for row in range(len(entries)):
+        size = bits_of(abs(values[row]))
+        least, most = min(least, size or least), max(most, size * (size < bits_of(np.inf)))
+    most = max(most, least)
+    while sort_key(np.inf, least, most) >> shift >= unsigned(2**32):
+        shift += unsigned(1)
+    for row in range(len(entries)):
+        entries[row].rank, entries[row].item = sort_key(values[row], least, most) >> shift, row
+    sort_entries(entries, spare, buckets)
+    n_values, start = 0, 0
+    for stop in range(1, len(entries) + 1):
+        if stop < len(entries) and entries[stop].rank == entries[start].rank:
+            continue
+        run = entries[start:stop]  # equal in their top 32 bits; the other bits settle their order
+        if len(run) > 1:
+            for entry in run:
+                entry.rank = sort_key(values[entry.item], least, most) & (
+                    unsigned(1) << shift
+                ) - unsigned(1)
+            sort_entries(run, spare, buckets)
+        previous = run[0].rank
+        for entry in run:
+            n_values += entry.rank != previous
+            previous, entry.rank = entry.rank, n_values
+        n_values, start = n_values + 1, stop
+    return n_values - (values[entries[-1].item] == np.inf)
+
+
+@inlined
+def sort_entries(entries: Array, spare: Array, buckets: Array) -> None:
+    """A stable sort by rank: by insertion when short, else a few bits at a time (radix sort)."""
+    n = len(entries)
+    if n <= 32:
+        for i in range(1, n):
+            rank, item, to = entries[i].rank, entries[i].item, i
+            while to and entries[to - 1].rank > rank:
+                entries[to] = entries[to - 1]
+                to -= 1
+            entries[to].rank, entries[to].item = rank, item
+        return
+    varying, first = 0, entries[0].rank
+    for entry in entries:
+        varying |= signed(entry.rank ^ first)
+    bits = MAX_BITS if n > 2000 else 8 if n > 100 else 6
+    mask, source, target, in_place = (1 << bits) - 1, entries, spare[:n], True
+    while varying:
+        shift = lowest_bit(varying)
+        varying &= ~(mask << shift)
+        for digit in range(mask + 1):
+            buckets[digit] = 0
+        for entry in source:
+            buckets[np.uint32(entry.rank >> shift & mask)] += 1
+        before = 0
+        for digit in range(mask + 1):
+            buckets[digit], before = before, before + buckets[digit]
+        for entry in source:
+            bucket = np.uint32(entry.rank >> shift & mask)
+            target[buckets[bucket]] = entry
+            prefetch(target, buckets[bucket] + 16)
+            buckets[bucket] += 1
+        source, target, in_place = target, source, not in_place
+    if not in_place:
+        copy_into(entries, source)
+
+
+@inlined
+def stable_partition(order: Array, place: Array, middle: int, spare: Array) -> None:
+    """Split a node's sorted column between its children, so that both parts stay sorted.
+
+    Each row has moved to `place[row]`; places before `middle` belong to the left child.
+    """
+    n_left = n_right = unsigned(0)
+    for i in range(len(order)):
+        rank, item = order[i].rank, place[order[i].item]
+        # Write to both sides and keep one: cheaper than an `if` that cannot be predicted.
+        order[n_left].rank, order[n_left].item = rank, item
+        spare[n_right].rank, spare[n_right].item = rank, item
+        n_left += unsigned(item < middle)
+        n_right += unsigned(item >= middle)
+    copy_into(order[n_left:], spare[:n_right])

@@ -1,0 +1,341 @@
+"""The three tree estimators: parameters, and calls down to the algorithms."""
+
+import copy
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import RegressorMixin
+
+from ..core import prune as pruning
+from ..core.grow import Grower
+from ..core.id3 import CHOICES, grow_id3
+from ..core.leaf import plant_once
+from ..core.validate import Scores, choose_subtree, cross_validate, held_out_losses, make_folds
+from ..engine.compiler import Array
+from ..engine.nodes import Tree
+from ..engine.workspace import Target
+from ..inputs.parameters import number, one_of, whole
+from ..inputs.targets import known_classes, numeric_target
+from ..show import candidates, describe
+from ..show.model import Model
+from .base import Classifier, Estimator, Training, as_shares
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Fitted(NamedTuple):
+    model: Model
+    grown: Tree  # before pruning
+    alpha: float | None = None
+    path: pruning.Path | None = None
+    scores: Scores | None = None
+
+
+class TreeEstimator(Estimator):
+    """The methods of `RegressionTree`, `ClassificationTree` and `ID3Tree`."""
+
+    alpha: float | str | None
+    cv: Any
+    rule: str
+
+    def _grower(self, data: Training, alone: bool, n_jobs: int) -> Callable[[Array], Tree]:
+        """A function from weights to a tree."""
+        return partial(Grower(data.table, data.target, data.limits, n_jobs, alone), seed=data.seed)
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Grow the tree, and prune it if `alpha` says so.
+
+        `X` is a pandas or polars DataFrame, an array or a list of rows. Columns may hold numbers,
+        booleans, dates, text or categories, and missing values. A row of weight 0 is absent.
+        """
+        by_cv, alpha = isinstance(self.alpha, str) and self.alpha == "cv", None
+        if not by_cv and self.alpha is not None:
+            alpha = number("alpha", self.alpha, "None, 'cv' or a number, 0 or more")
+        one_of("rule", self.rule, ("min", "1se"))
+        data = self._prepare(X, y, sample_weight)
+        folds = make_folds(self.cv, X, data.target, data.weight, data.seed) if by_cv else []
+        grow = self._grower(data, alone=not by_cv, n_jobs=data.n_jobs)
+        tree = grown = grow(data.weight)
+        path = scores = None
+        if self.alpha is not None:
+            path = pruning.pruning_path(grown, not self._classifies)
+            if alpha is None:
+                grow = grow if data.n_jobs == 1 else self._grower(data, alone=False, n_jobs=1)
+                rows = data.table.x, data.target, data.weight
+                scores = cross_validate(grow, path.alpha, *rows, folds, data.n_jobs)
+                alpha = float(path.alpha[choose_subtree(scores, self.rule)])
+            tree = pruning.prune(grown, path, alpha)
+        self._state = Fitted(data.model(tree), grown, alpha, path, scores)
+        return self
+
+    def apply(self, X: Any) -> Array:
+        """The node where each row ends, as numbered in `nodes()`."""
+        return self._model.tree.apply(self._convert(X))
+
+    def predict(self, X: Any) -> Array:
+        """The mean, or the majority class, of each row's leaf."""
+        reached = self.apply(X)
+        if len(reached) < len(self._model.tree.nodes):
+            return self._model.predictions(reached)
+        return self._model.predictions()[reached]
+
+    def get_n_leaves(self) -> int:
+        """The number of leaves."""
+        return self._model.tree.n_leaves
+
+    def get_depth(self) -> int:
+        """The number of tests on the longest path."""
+        return int(self._model.tree.nodes["depth"][-1])
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of the tree's total gain."""
+        return as_shares(self._model.tree.gain_by_column(self.n_features_in_))
+
+    @property
+    def alpha_(self) -> float | None:
+        """The alpha at which the tree was pruned; None if it was not."""
+        return self._fitted.alpha
+
+    @property
+    def cv_results_(self) -> pd.DataFrame:
+        """The pruning path, with each subtree's `cv_error` (mean loss per row) and `cv_se`."""
+        scores = self._fitted.scores
+        if scores is None:
+            raise AttributeError("cv_results_ needs a tree fitted with alpha='cv'.")
+        return self.pruning_path().assign(cv_error=scores.error, cv_se=scores.se)
+
+    def _path(self) -> pruning.Path:
+        return self._fitted.path or pruning.pruning_path(self._fitted.grown, not self._classifies)
+
+    def pruning_path(self) -> pd.DataFrame:
+        """The optimal subtrees of the tree as grown: `alpha` (from which each is optimal),
+        `n_leaves`, `risk`, and alpha on rpart's scale (`cp`) and scikit-learn's (`ccp_alpha`).
+        """
+        path, root = self._path(), self._fitted.grown.nodes[0]
+        table = {"alpha": path.alpha, "n_leaves": path.n_leaves, "risk": path.risk}
+        table["cp"] = path.alpha / (root["risk"] or 1.0)
+        if not self._classifies:
+            table["ccp_alpha"] = path.alpha / root["weight"]
+        return pd.DataFrame(table)
+
+    def _errors_along_path(self, X: Any, y: Any) -> Array:
+        """The mean loss of each subtree on the pruning path, on these rows."""
+        x, classes = self._convert(X), self._model.classes
+        codes = (
+            numeric_target(y, x.n_rows) if classes is None else known_classes(y, x.n_rows, classes)
+        )
+        target, weight = (
+            Target(codes, 0 if classes is None else len(classes), None),
+            np.ones(x.n_rows),
+        )
+        sums = held_out_losses(
+            self._fitted.grown, self._path().alpha, x, target, weight, np.arange(x.n_rows)
+        )
+        return sums[:, 0] / x.n_rows
+
+    def prune(self, alpha: float | None = None, n_leaves: int | None = None) -> Self:
+        """A new fitted estimator, cut from the tree as grown: the subtree for `alpha`, or the
+        largest on the pruning path with at most `n_leaves` leaves.
+        """
+        if (alpha is None) == (n_leaves is None):
+            raise ValueError("Give prune either alpha or n_leaves.")
+        path, grown, pruned = self._path(), self._fitted.grown, copy.copy(self)
+        if alpha is None:
+            alpha = path.alpha[np.argmax(path.n_leaves <= whole("n_leaves", n_leaves, 1))]
+        pruned.alpha = alpha = number("alpha", alpha)
+        model = self._model._replace(tree=pruning.prune(grown, path, alpha))
+        pruned._state = Fitted(model, grown, alpha, path, self._fitted.scores)
+        return pruned
+
+    def nodes(self) -> pd.DataFrame:
+        """A row per node. Node 0 is the root, and the rest follow level by level.
+
+        `condition` leads into the node; `feature`, `threshold` and `gain` are of its own test, and
+        `missing_to` is the child that a missing value takes. `gain` is the decrease in weight x
+        impurity; in `ID3Tree` it is the information gain in bits.
+        """
+        return describe.node_table(self._model, multiway=isinstance(self, ID3Tree))
+
+    def rules(self) -> pd.DataFrame:
+        """A row per leaf, from left to right, with the conditions on its path merged."""
+        return describe.rule_table(self._model)
+
+    def to_text(self) -> str:
+        """The tree as indented text."""
+        return describe.tree_text(self._model)
+
+    def explain(self, row: Any) -> str:
+        """One row's path, in words. `row` is a dict, a Series, a list or a one-row table."""
+        if isinstance(row, Mapping | pd.Series):
+            row = pd.DataFrame([dict(row)])
+        x = self._convert([row] if np.ndim(row) == 1 else row)
+        if x.n_rows != 1:
+            raise ValueError(f"explain takes one row, not {x.n_rows}.")
+        return describe.explanation(self._model, x)
+
+    def candidate_splits(
+        self, X: Any, y: Any, node: int = 0, sample_weight: Any = None
+    ) -> pd.DataFrame:
+        """Every split weighed at a node, best first. Pass the training data, weights too."""
+        tree, schema = self._model.tree, self._model.schema
+        if whole("node", node, 0) >= len(tree.nodes):
+            raise ValueError(f"node must be below {len(tree.nodes)}, the number of nodes.")
+        data = self._prepare(X, y, sample_weight, schema)
+        weight = data.weight * tree.is_below(node)[tree.apply(data.table.x)]
+        if not weight.any():
+            raise ValueError(f"No row of X reaches node {node}.")
+        work, scratch = plant_once(data.table, data.target, weight, data.limits, in_place=True)
+        if isinstance(self, ID3Tree):
+            by = "gain_ratio" if self.criterion == "gain_ratio" else "gain"
+            return candidates.multiway_candidates(work, scratch, schema, by)
+        return candidates.binary_candidates(work, scratch, data.target, schema)
+
+    def plot(self, ax: "Axes | None" = None, **options: Any) -> "Axes":
+        """Draw the tree, and return the Axes. `cartlib.plot_tree` lists the options."""
+        from ..show.plots import plot_tree
+
+        return plot_tree(self, ax, **options)
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        if not self.__sklearn_is_fitted__():
+            return {"text/plain": repr(self)}
+        from ..show.plots.tree import picture
+
+        return picture(self)
+
+    _repr_html_ = None  # a notebook shows the picture, not scikit-learn's box of parameters
+
+
+class RegressionTree(RegressorMixin, TreeEstimator):
+    """A CART tree that predicts a number: the mean of its leaf.
+
+    Parameters
+    ----------
+    max_depth : int or None
+        The most tests on any path.
+    min_samples_split : int or float
+        The rows a node needs to be split; a float is a share of all rows.
+    min_samples_leaf : int or float
+        The rows that each child must get; a float is a share of all rows.
+    max_leaf_nodes : int or None
+        A budget of leaves, spent on the largest gains first.
+    min_impurity_decrease : float
+        The least gain worth a split, divided by the total weight.
+    max_features : int, float, "sqrt", "log2" or None
+        How many columns, drawn at random, each node searches.
+    alpha : None, float or "cv"
+        The price of a leaf in ``risk + alpha * leaves``, where risk is the RSS or the number of
+        misclassified rows. None does not prune; "cv" chooses alpha by cross-validation.
+        scikit-learn's ``ccp_alpha`` is ``alpha / n`` for regression on n rows.
+    cv : int, splitter or list of (train, test) rows
+        The folds. An integer shuffles, and stratifies classes.
+    rule : "min" or "1se"
+        Take the least cross-validated error, or the smallest tree within one standard error of it.
+    n_jobs : int or None
+        Threads, as in joblib. The tree is the same for any number.
+    random_state : int, random generator or None
+        Draws the folds and `max_features`.
+    """
+
+    def __init__(
+        self,
+        *,
+        max_depth: int | None = None,
+        min_samples_split: float = 2,
+        min_samples_leaf: float = 1,
+        max_leaf_nodes: int | None = None,
+        min_impurity_decrease: float = 0.0,
+        max_features: float | str | None = None,
+        alpha: float | str | None = None,
+        cv: Any = 10,
+        rule: str = "min",
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep(locals())
+
+
+class TreeClassifier(Classifier, TreeEstimator):
+    def predict_proba(self, X: Any) -> Array:
+        """The share of each class in each row's leaf."""
+        return self._model.tree.value[self.apply(X)]
+
+
+class ClassificationTree(TreeClassifier):
+    """A CART tree that predicts a class. It is pruned and cross-validated on misclassification.
+
+    Parameters
+    ----------
+    criterion : "gini", "entropy", "misclassification" or a function
+        The impurity to grow by. A function takes an array of class proportions and returns a
+        number; it is compiled if numba can compile it, and otherwise runs as (slow) Python.
+
+    Notes
+    -----
+    The other parameters are those of `RegressionTree`.
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: str | Callable[[Array], float] = "gini",
+        max_depth: int | None = None,
+        min_samples_split: float = 2,
+        min_samples_leaf: float = 1,
+        max_leaf_nodes: int | None = None,
+        min_impurity_decrease: float = 0.0,
+        max_features: float | str | None = None,
+        alpha: float | str | None = None,
+        cv: Any = 10,
+        rule: str = "min",
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep(locals())
+
+
+class ID3Tree(TreeClassifier):
+    """Quinlan's ID3: a branch for each value of a category, and a threshold on a number.
+
+    An empty branch, and a value that has no branch, get the majority of the node above.
+
+    Parameters
+    ----------
+    criterion : "gain", "gain_ratio", "least_values", "most_values" or "random"
+        How a node chooses among the attributes that would divide its rows.
+
+    Notes
+    -----
+    The other parameters are those of `RegressionTree`. `n_jobs` spreads the folds.
+    """
+
+    _subset_kinds = ("category", "ordered")
+    criterion: str
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gain",
+        max_depth: int | None = None,
+        min_samples_split: float = 2,
+        min_samples_leaf: float = 1,
+        alpha: float | str | None = None,
+        cv: Any = 10,
+        rule: str = "min",
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep(locals())
+
+    def _criterion(self) -> str:
+        one_of("criterion", self.criterion, CHOICES)
+        return "entropy"
+
+    def _grower(self, data: Training, alone: bool, n_jobs: int) -> Callable[[Array], Tree]:
+        settings = data.table, data.target, data.limits, self.criterion, alone
+        return partial(grow_id3, *settings, seed=data.seed)

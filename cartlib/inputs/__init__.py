@@ -1,0 +1,1 @@
+"""From users' files, tables and settings to checked numbers."""

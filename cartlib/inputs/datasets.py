@@ -1,0 +1,33 @@
+"""The course's four data sets. data/README.md describes and credits them."""
+
+from pathlib import Path
+
+import pandas as pd
+
+_HERE = Path(__file__).parents[1]
+_FOLDER = _HERE / "data" if (_HERE / "data").is_dir() else _HERE.parent / "data"  # wheel, or clone
+
+
+def _load(name: str) -> pd.DataFrame:
+    # Only an empty cell is missing: in the restaurant data, "None" is a number of patrons.
+    return pd.read_csv(_FOLDER / f"{name}.csv", keep_default_na=False, na_values=[""])
+
+
+def load_hitters() -> pd.DataFrame:
+    """322 baseball players: 19 features, and `Salary` in thousands of dollars (59 missing)."""
+    return _load("Hitters")
+
+
+def load_heart() -> pd.DataFrame:
+    """303 patients: 13 features, and `AHD`, whether angiography found heart disease."""
+    return _load("Heart")
+
+
+def load_play_tennis() -> pd.DataFrame:
+    """14 days: four features of the weather, and `PlayTennis`."""
+    return _load("play_tennis")
+
+
+def load_restaurant() -> pd.DataFrame:
+    """12 restaurant visits: ten features, and `WillWait`."""
+    return _load("restaurant")

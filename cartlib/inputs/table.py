@@ -1,0 +1,317 @@
+"""From the user's table to numbers: the one place where columns are converted.
+
+Every column becomes float64, with NaN for missing. Dates and durations count microseconds, and a
+level becomes its position among the column's levels.
+"""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+
+from ..engine.compiler import Array
+from ..engine.nodes import UNSEEN, Matrix
+from .text_checks import plain, problem_with
+
+MAX_ROWS, MAX_COLUMNS, MAX_LEVELS = 100_000_000, 1_000_000, 50_000
+MICROSECOND = pd.Timedelta(1, "us").as_unit("us")
+EPOCH = pd.Timestamp(0).as_unit("us")
+KINDS = {
+    **dict.fromkeys(["i", "u", "f", "integer", "floating", "mixed-integer-float"], "number"),
+    **dict.fromkeys(["decimal", "empty"], "number"),
+    **dict.fromkeys(["b", "boolean"], "boolean"),
+    **dict.fromkeys(["M", "date", "datetime", "datetime64", "period"], "date"),
+    **dict.fromkeys(["m", "timedelta", "timedelta64"], "duration"),
+    **dict.fromkeys(["c", "complex"], "complex"),
+}
+
+
+class Column(NamedTuple):
+    kind: str  # number, boolean, date, duration, category or ordered
+    levels: tuple[Any, ...] = ()
+    zone: Any = None  # of dates
+
+    def decode(self, value: float) -> Any:
+        """The user's value behind an encoded one."""
+        if self.kind == "date":
+            moment = EPOCH + np.timedelta64(int(np.ceil(value)), "us")
+            return moment.tz_localize("UTC").tz_convert(self.zone) if self.zone else moment
+        if self.kind == "duration":
+            return pd.Timedelta(np.timedelta64(int(np.ceil(value)), "us"))
+        return self.levels[int(value)] if self.levels else value
+
+    def thresholds(self, encoded: Array) -> Any:
+        """Thresholds for a table: NaN for a column whose tests list levels instead."""
+        if self.kind in ("date", "duration"):
+            return [self.decode(value) if value < np.inf else np.nan for value in encoded]
+        return encoded if self.kind in ("number", "boolean") else np.full(len(encoded), np.nan)
+
+
+NUMBER, BOOLEAN = Column("number"), Column("boolean", (False, True))
+
+
+class Schema(NamedTuple):
+    """What was learned about the columns at `fit`, to convert later tables alike."""
+
+    columns: list[Column]
+    labels: list[Any] | None  # None if the table had no column names
+
+    def name(self, j: int) -> str:
+        return f"x{j}" if self.labels is None else str(self.labels[j])
+
+    def where(self, j: int) -> str:
+        return f"X[:, {j}]" if self.labels is None else f"X[{self.labels[j]!r}]"
+
+    def n_levels(self, *kinds: str) -> Array:
+        return np.array([len(c.levels) if c.kind in kinds else 0 for c in self.columns])
+
+
+def as_series(values: Any) -> pd.Series:
+    """One column, from pandas, polars, an array or a list."""
+    if type(values).__module__.startswith("polars"):
+        series = pd.Series(values.to_numpy(), name=values.name)
+        if values.dtype.is_integer() and values.null_count() and series.abs().max() >= 2**53:
+            return pd.Series(values.to_list(), name=values.name, dtype=object)  # keep every digit
+        if values.dtype.base_type().__name__ == "Enum":
+            return series.astype(pd.CategoricalDtype(list(values.dtype.categories), ordered=True))
+        if zone := getattr(values.dtype, "time_zone", None):
+            return series.dt.tz_localize("UTC").dt.tz_convert(zone)
+        return series.astype("category") if str(values.dtype).startswith("Categorical") else series
+    series = values if isinstance(values, pd.Series) else pd.Series(values)
+    if hasattr(getattr(series.dtype, "pyarrow_dtype", None), "ordered"):  # Arrow's categories
+        return series.array.__arrow_array__().to_pandas()
+    return series
+
+
+def as_array(values: Any) -> Array:
+    if np.ma.isMaskedArray(values):
+        return np.ma.filled(values.astype(object), np.nan)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError("The rows must all have the same length.") from None
+    # A list that mixes numbers and text must not become all text.
+    return np.array(values, object) if array.dtype.kind in "US" else array
+
+
+def as_table(X: Any) -> pd.DataFrame | Array:
+    """A DataFrame if the columns have names, otherwise a two-dimensional array."""
+    if issparse(X):
+        raise TypeError("X is sparse, and sparse data is not supported: pass X.toarray().")
+    if type(X).__module__.startswith("polars") and hasattr(X, "get_columns"):
+        X = pd.DataFrame({column.name: as_series(column) for column in X.get_columns()})
+    table = X if isinstance(X, pd.DataFrame) else as_array(X)
+    if table.ndim == 0:
+        raise ValueError(
+            f"X must be a DataFrame, an array or a list of rows, not a {type(X).__name__}."
+        )
+    if table.ndim != 2:
+        raise ValueError(
+            f"X must be a table of rows and columns, but has {table.ndim} dimension(s). Reshape "
+            "your data: one column is frame[['name']] or array.reshape(-1, 1)."
+        )
+    n, p = table.shape
+    if not n or not p:
+        lacks = "no columns: 0 feature(s)" if n else "no rows: 0 sample(s)"
+        raise ValueError(f"X has {lacks} (shape={(n, p)}) while a minimum of 1 is required.")
+    if n > MAX_ROWS or p > MAX_COLUMNS:
+        raise ValueError(
+            f"X has {n:,} rows and {p:,} columns; the limit is {MAX_ROWS:,} rows and "
+            f"{MAX_COLUMNS:,} columns."
+        )
+    if isinstance(table, pd.DataFrame) and not table.columns.is_unique:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise ValueError(f"X has more than one column named {twice!r}. Rename or drop one.")
+    return table
+
+
+def columns_of(table: pd.DataFrame | Array) -> list[pd.Series]:
+    if isinstance(table, pd.DataFrame):
+        return [as_series(series) for _, series in table.items()]
+    return [pd.Series(column, dtype=column.dtype) for column in table.T]
+
+
+def kind_of(series: pd.Series) -> str:
+    """What a column holds, whatever its dtype: one of the kinds of Column, or text."""
+    dtype = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return "ordered" if dtype.ordered else "category"
+    if dtype.kind in KINDS or isinstance(dtype, pd.StringDtype):
+        return KINDS.get(dtype.kind, "text")
+    return KINDS.get(pd.api.types.infer_dtype(series.dropna().to_numpy(object)), "text")
+
+
+def distinct(where: str, series: pd.Series) -> tuple[Array, list[Any]]:
+    """Each row's position among the distinct values (-1 if missing), and those values."""
+    array = series.array
+    if isinstance(array, pd.Categorical):  # it has codes already; only unused levels must go
+        used = (
+            np.bincount(array.codes.astype(np.intp) + 1, minlength=len(array.categories) + 1)[1:]
+            > 0
+        )
+        found = list(compress(array.categories.tolist(), used.tolist()))
+        return np.append(used.cumsum() - 1, -1)[array.codes], found
+    try:
+        codes, values = array.factorize()
+    except TypeError:
+        raise TypeError(
+            f"{where} holds lists, dicts or the like; each argument must be a string, a number "
+            "or a date."
+        ) from None
+    return codes, [v.item() if isinstance(v, np.generic) else v for v in values.tolist()]
+
+
+def in_order(levels: Sequence[Any]) -> list[Any]:
+    try:
+        return sorted(levels)
+    except TypeError:  # numbers among text
+        return sorted(levels, key=lambda level: (str(level), type(level).__name__))
+
+
+def recode(codes: Array, found: Sequence[Any], levels: Sequence[Any]) -> Array:
+    position = {level: i for i, level in enumerate(levels)}
+    return np.array([position.get(level, UNSEEN) for level in found] + [np.nan])[codes]
+
+
+def to_numbers(where: str, series: pd.Series, kind: str) -> tuple[Column, Array]:
+    """Convert a column that has a scale: numbers, booleans, dates or durations."""
+    if kind == "complex":
+        raise ValueError(f"Complex data not supported: {where} holds complex numbers.")
+    column = BOOLEAN if kind == "boolean" else NUMBER
+    if kind == "date":
+        stamps = series.dropna().to_numpy(object) if series.dtype.kind != "M" else []
+        if len(stamps) and isinstance(stamps[0], pd.Period):
+            series = pd.Series(pd.PeriodIndex(series).to_timestamp())
+        zones = {str(getattr(stamp, "tzinfo", None)) for stamp in stamps}
+        if len(zones) > 1 and "None" in zones:
+            raise ValueError(f"{where} mixes dates with and without a time zone. Give all one.")
+        dates = pd.DatetimeIndex(
+            pd.to_datetime(series, utc=True) if len(zones) > 1 else series
+        ).as_unit("us")
+        column = Column(kind, zone=dates.tz)
+        return column, ((dates.tz_convert(None) if dates.tz else dates) - EPOCH) / MICROSECOND
+    if kind == "duration":
+        return Column(kind), pd.TimedeltaIndex(series).as_unit("us") / MICROSECOND
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind != "O":
+        return column, series.to_numpy()
+    return column, series.to_numpy(float, na_value=np.nan)
+
+
+def is_plain(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+
+
+def learn_column(where: str, series: pd.Series) -> tuple[Column, Array]:
+    if is_plain(series.dtype):
+        return NUMBER, series.values
+    kind = kind_of(series)
+    if kind not in ("text", "category", "ordered"):
+        return to_numbers(where, series, kind)
+    codes, found = distinct(where, series)
+    if kind == "text" and (problem := problem_with(where, found, int(np.sum(codes >= 0)))):
+        raise ValueError(problem[1])
+    levels = series.cat.categories.tolist() if kind == "ordered" else in_order(found)
+    if len(levels) > MAX_LEVELS:
+        raise ValueError(
+            f"{where} has {len(levels):,} levels; the limit is {MAX_LEVELS:,}. Group the rare ones."
+        )
+    column = Column("ordered" if kind == "ordered" else "category", tuple(levels))
+    return column, recode(codes, found, levels)
+
+
+def convert_column(where: str, series: pd.Series, column: Column) -> Array:
+    """Convert a new column as its training twin was."""
+    if column.kind == "number" and is_plain(series.dtype):
+        return series.values
+    if column.kind in ("category", "ordered"):
+        codes, found = distinct(where, series)
+        if new := set(found).difference(column.levels):
+            known = {plain(level): level for level in column.levels}
+            for level in new:
+                if plain(level) in known:
+                    raise ValueError(
+                        f"{where} holds {level!r} where training had {known[plain(level)]!r}: "
+                        "these differ only in case, spacing or type. Spell it as in training."
+                    )
+        return recode(codes, found, column.levels)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        series = series.astype(object)
+    kind = kind_of(series)
+    if kind != column.kind and {kind, column.kind} != {"number", "boolean"}:
+        if series.isna().all():
+            return np.full(len(series), np.nan)
+        odd = next((v for v in series.dropna() if not str(v).replace(".", "").isdigit()), None)
+        raise ValueError(
+            f"{where} held {column.kind}s in training, but now holds {kind} values"
+            f"{'' if odd is None else f' such as {odd!r}'}. Convert it as it was for fit."
+        )
+    found_column, values = to_numbers(where, series, kind)
+    if (found_column.zone is None) != (column.zone is None) and series.notna().any():
+        raise ValueError(f"{where} must have a time zone now if, and only if, it had one at fit.")
+    return values
+
+
+def plain_numbers(table: pd.DataFrame | Array) -> Array | None:
+    """The whole table at once, without a copy if possible, when it holds nothing but numbers."""
+    if not isinstance(table, pd.DataFrame):
+        return np.asarray(table, float) if is_plain(table.dtype) else None
+    if all(map(is_plain, set(table.dtypes.tolist()))):
+        return table.to_numpy(float)
+    return None
+
+
+def check_size(table: pd.DataFrame | Array, x: Array, schema: Schema) -> None:
+    """Refuse infinities, and integers so large that float64 would merge them."""
+    cells = x.ravel("K")
+    if np.fmin.reduce(cells) > -(2**53) and np.fmax.reduce(cells) < 2**53:
+        return
+    for j in np.flatnonzero((np.abs(x) >= 2**53).any(axis=0)).tolist():
+        where, kind = schema.where(j), schema.columns[j].kind
+        if kind in ("number", "boolean") and np.isinf(x[:, j]).any():
+            raise ValueError(
+                f"{where} holds an infinite value (row {np.isinf(x[:, j]).argmax()}). Replace it "
+                "with a finite number, or with NaN for missing."
+            )
+        given = pd.Series(table.iloc[:, j] if isinstance(table, pd.DataFrame) else table[:, j])
+        if kind == "number" and given.nunique() > pd.Series(x[:, j]).nunique():
+            raise ValueError(
+                f"{where} holds integers such as {given.max()} that float64 cannot tell apart. "
+                "Subtract their minimum, or drop the column if it is an ID."
+            )
+
+
+def learn_table(X: Any) -> tuple[Schema, Matrix]:
+    """Convert a training table, and note how."""
+    table = as_table(X)
+    labels = table.columns.tolist() if isinstance(table, pd.DataFrame) else None
+    schema, x = Schema([NUMBER] * table.shape[1], labels), plain_numbers(table)
+    if x is None:
+        x = np.empty(table.shape, order="F")
+        for j, series in enumerate(columns_of(table)):
+            schema.columns[j], x[:, j] = learn_column(schema.where(j), series)
+    check_size(table, x, schema)
+    return schema, Matrix.of(x)
+
+
+def convert_table(X: Any, schema: Schema, owner: str) -> Matrix:
+    """Convert a new table: by name if both tables have names, otherwise by position."""
+    table, labels = as_table(X), schema.labels
+    if labels and isinstance(table, pd.DataFrame) and table.columns.tolist() != labels:
+        if absent := [label for label in labels if label not in table.columns]:
+            raise ValueError(f"X lacks the column(s) {absent} that {owner} was fitted on.")
+        table = table[labels]
+    if table.shape[1] != len(schema.columns):
+        raise ValueError(
+            f"X has {table.shape[1]} features, but {owner} is expecting {len(schema.columns)} "
+            "features as input."
+        )
+    x = plain_numbers(table) if all(c.kind == "number" for c in schema.columns) else None
+    if x is None:
+        x = np.empty(table.shape, order="F")
+        for j, series in enumerate(columns_of(table)):
+            x[:, j] = convert_column(schema.where(j), series, schema.columns[j])
+    check_size(table, x, schema)
+    return Matrix.of(x)

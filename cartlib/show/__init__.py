@@ -1,0 +1,1 @@
+"""A fitted model in words, tables and pictures."""

@@ -1,0 +1,286 @@
+"""Draw the regions into which a tree cuts the plane of two columns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
+from matplotlib.ticker import MaxNLocator
+
+from ...engine.compiler import Array
+from ...engine.nodes import NONE, branch_taken
+from ...inputs.table import NUMBER, Column
+from ...inputs.targets import numeric_target, one_per_row
+from ..conditions import value_text
+from ..describe import prediction_text, size_text
+from ..model import Model
+from .layout import choose_boxes, place
+from .style import (
+    INK,
+    MEANS,
+    as_typed,
+    axes_size,
+    class_colours,
+    class_legend,
+    mean_scale,
+    model_of,
+    new_axes,
+    node_colours,
+    text_size,
+    tint,
+)
+from .tree import plot_tree
+
+Spans = list[tuple[float, float]]  # stretches of one axis; level k is the stretch around k
+MAX_REGIONS, MAX_POINTS = 50_000, 5_000
+
+
+def regions(
+    model: Model, columns: Sequence[int], whole: list[Spans]
+) -> Iterator[tuple[int, list[Spans]]]:
+    """Each node in which rows can end, from left to right, and its stretches of the two axes."""
+    nodes, routes = model.tree.nodes.view(np.recarray), model.tree.routes.view(np.recarray)
+    waiting = [(0, whole)]
+    while waiting:
+        t, spans = waiting.pop()
+        node = nodes[t]
+        if not node["n_children"]:
+            yield t, spans
+            continue
+        axis = columns.index(node["column"])
+        parts: dict[int, Spans] = {branch: [] for branch in range(NONE, node["n_children"])}
+        for low, high in spans[axis]:
+            if model.schema.columns[node["column"]].levels:
+                parts[branch_taken(node, low + 0.5, routes)].append((low, high))
+            else:
+                cut = min(max(node["threshold"], low), high)
+                parts[0].append((low, cut))
+                parts[1].append((cut, high))
+        for branch, part in reversed(parts.items()):
+            inside = [part if a == axis else other for a, other in enumerate(spans)]
+            if branch != NONE:
+                waiting.append((node["first_child"] + branch, inside))
+            elif part:
+                yield t, inside
+
+
+def joined(spans: Spans) -> Spans:
+    """The same stretches, with neighbours made one and empty ones dropped."""
+    result: Spans = []
+    for low, high in spans:
+        if result and result[-1][1] == low:
+            result[-1] = result[-1][0], high
+        elif low < high:
+            result.append((low, high))
+    return result
+
+
+def extent(column: Column, values: Array) -> Spans:
+    if column.levels:
+        return [(k - 0.5, k + 0.5) for k in range(len(column.levels))]
+    finite = values[np.isfinite(values)]
+    low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
+    margin = (high - low) * 0.04 or max(abs(low) * 0.04, 0.5)
+    return [(low - margin, high + margin)]
+
+
+def label_axis(axis: Axis, name: str, column: Column) -> None:
+    axis.set_label_text(name, **as_typed(name))
+    if column.kind != "number":
+        low, high = axis.get_view_interval()
+        n = len(column.levels)
+        ticks = np.arange(0, n, n // 16 + 1) if n else np.linspace(low, high, 9)[1::2]
+        values = [column.decode(float(tick)) for tick in ticks]
+        if not n and high - low > 1e12:  # over a fortnight or so: whole days will do
+            values = [value.floor("D") for value in values]
+        names = [value_text(value) for value in values]
+        slanted = axis.axis_name == "x" and len(names) * max(map(len, names)) > 44  # type: ignore[attr-defined]
+        turn: dict[str, Any] = (
+            {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+        )
+        axis.set_ticks(ticks, names, **as_typed(*names), **turn)
+    else:
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+
+
+def columns_to_draw(model: Model) -> list[int]:
+    used, p = sorted(set(model.tree.nodes["column"].tolist()) - {NONE}), len(model.schema.columns)
+    if len(used) > 2:
+        raise ValueError(
+            f"A partition is drawn in two columns, but this tree tests {len(used)}: "
+            f"{[model.schema.name(j) for j in used]}. Fit on two columns, or prune it."
+        )
+    if model.tree.n_leaves > MAX_REGIONS:
+        raise ValueError(f"The limit is {MAX_REGIONS:,} regions; prune the tree first.")
+    return sorted((used + [j for j in range(p) if j not in used])[:2])
+
+
+def draw_points(ax: Axes, model: Model, points: list[Array], y: Any, jitter: list[bool]) -> None:
+    rng, n = np.random.default_rng(0), len(points[0])
+    colours: Any = np.full((n, 3), 0.4)
+    if y is not None and model.classes is None:
+        colours = MEANS(mean_scale(model)(numeric_target(y, n)))
+    elif y is not None and model.classes is not None:
+        paints = dict(zip(model.classes.tolist(), class_colours(len(model.classes)), strict=True))
+        colours = np.array([paints.get(label, colours[0]) for label in one_per_row("y", y, n)])
+    shown = rng.permutation(n)[:MAX_POINTS]
+    across, up = (
+        v[shown] + rng.uniform(-0.3, 0.3, len(shown)) * j
+        for v, j in zip(points, jitter, strict=True)
+    )
+    edge, size = INK if model.classes is None else "white", 22 if n < 500 else 7
+    ax.scatter(across, up, size, colours[shown], edgecolors=edge, linewidths=0.4, zorder=2)
+
+
+def around_thresholds(model: Model, j: int) -> Array:
+    """Values that span a column's cuts, for when there are no rows to show."""
+    cuts = model.tree.nodes["threshold"][model.tree.nodes["column"] == j]
+    cuts = cuts[np.isfinite(cuts)]
+    margin = np.ptp(cuts) / 4 if len(cuts) else 0
+    return np.r_[cuts - margin, cuts + margin]
+
+
+def draw_regions(
+    ax: Axes, model: Model, columns: list[int], whole: list[Spans], shaded: bool
+) -> list[tuple[list[str], Array]]:
+    """Fill the plane; return each rectangle's corners, with its labels from longest to shortest."""
+    colours, value = node_colours(model), model.tree.value
+    if shaded:
+        even = 1 / max(value.shape[1], 2)
+        lead = (value.max(axis=1, keepdims=True) - even) / (1 - even)
+        colours = tint(class_colours(value.shape[1])[value.argmax(axis=1)], 0.6 * lead)
+    paints, labels, count = [], [], 0
+    for t, spans in regions(model, columns, whole):
+        leaf, prediction = not model.tree.children(t), prediction_text(model, t)
+        count += leaf
+        texts = (
+            [f"R{count}\n{prediction}", f"R{count}: {prediction}", prediction, f"R{count}"]
+            if leaf
+            else [prediction]
+        )
+        if shaded:
+            share = size_text(model, t).split(" of ")[0]
+            texts = [f"{prediction}\n{share}", share]
+        for (left, right), (low, high) in product(*map(joined, spans)):
+            labels.append(
+                (texts, np.array([(left, low), (right, low), (right, high), (left, high)]))
+            )
+            paints.append(colours[t])
+            if len(columns) == 1 and model.classes is None and count <= 500:
+                ax.plot([left, right], [value[t, 0]] * 2, color=INK, lw=2, zorder=3)
+    shapes, line = [corners for _, corners in labels], 0.8 if len(labels) < 200 else 0.1
+    ax.add_collection(PolyCollection(shapes, facecolors=paints, edgecolors=INK, linewidths=line))
+    ax.set(xlim=(whole[0][0][0], whole[0][-1][1]), ylim=(whole[1][0][0], whole[1][-1][1]))
+    return labels
+
+
+def label_regions(ax: Axes, labels: list[tuple[list[str], Array]], points: Array) -> None:
+    """In each region, the longest of its labels that fits, where it hides the fewest points."""
+    scale = np.array(axes_size(ax)) / [np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim())]
+    backing = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": "none", "alpha": 0.85}
+    style: dict[str, Any] = {"size": 10, "weight": "bold", "color": INK, "bbox": backing}
+    style |= {"ha": "center", "va": "center", "gid": "if it fits"}
+    shifts = np.array(list(product([0, 0.2, -0.2, 0.35, -0.35, 0.48, -0.48], repeat=2)))
+    for texts, corners in labels:
+        room = np.ptp(corners, axis=0)
+        for text in texts if (room * scale).min() > 13 else ():
+            size = np.add(text_size(text, 10, "bold"), 5) / scale
+            if (size < room).all():
+                spots = corners.mean(axis=0) + shifts * (room - size)
+                hidden = (
+                    (abs(points - spots[:, None]) < size / 2 + 2 / scale).all(axis=2).sum(axis=1)
+                )
+                x, y = spots[np.argmin(hidden + np.hypot(*shifts.T))]
+                ax.text(x, y, text, **style, **as_typed(text))
+                break
+
+
+def plot_partition(
+    estimator: Any,
+    X: Any = None,
+    y: Any = None,
+    ax: Axes | None = None,
+    *,
+    probabilities: bool = False,
+    key: bool = True,
+) -> Axes:
+    """Draw the regions of a tree that tests at most two columns, and the rows of `X` in them.
+
+    Regions have their leaves' colours, and are numbered as `rules()` lists them. With
+    `probabilities`, a class region is shaded by its majority's share. Rows with a missing value
+    cannot be placed, and of a long table a random 5,000 are shown. `key=False` leaves out the
+    legend or colour bar.
+    """
+    model = model_of(estimator)
+    columns, schema, ax = columns_to_draw(model), model.schema, new_axes(ax, (6, 4.5))
+    x = None if X is None else estimator._convert(X)
+    points = [x.column(j) if x else around_thresholds(model, j) for j in columns]
+    whole = [extent(schema.columns[j], values) for j, values in zip(columns, points, strict=True)]
+    jitter = [bool(schema.columns[j].levels) for j in columns]
+    numbers = x and y is not None and model.classes is None
+    heights = numeric_target(y, len(points[0])) if numbers else np.empty(0)
+    steps = len(columns) == 1 and model.classes is None
+    if len(columns) == 1:  # the second axis is the target, or just room to spread the rows out
+        points.append(heights if numbers else np.zeros(len(points[0])))
+        whole.append(
+            extent(NUMBER, np.r_[model.predictions(), heights]) if steps else [(-0.5, 0.5)]
+        )
+        jitter.append(not steps)
+    labels = draw_regions(ax, model, columns, whole, probabilities and model.classes is not None)
+    for axis, j in zip((ax.xaxis, ax.yaxis), columns, strict=False):
+        label_axis(axis, schema.name(j), schema.columns[j])
+    if steps:
+        ax.set_ylabel(model.target_name, **as_typed(model.target_name))
+    elif len(columns) == 1:
+        ax.set_yticks([])
+    if x and (numbers or not steps):
+        draw_points(ax, model, points, y, jitter)
+    if key and model.classes is not None:
+        class_legend(ax, model.classes, loc="upper left", bbox_to_anchor=(1, 1))
+    elif key and not steps:
+        bar = ax.figure.colorbar(
+            ScalarMappable(mean_scale(model), MEANS), ax=ax, aspect=30, pad=0.02
+        )
+        bar.set_label(model.target_name, **as_typed(model.target_name))
+        if numbers and np.ptp(heights):  # no negative salaries
+            bar.ax.set_ylim(*np.clip(bar.ax.get_ylim(), heights.min(), heights.max()))
+    label_regions(
+        ax,
+        labels if len(labels) <= 200 else [],
+        np.transpose(points)[:1000] if x else np.empty((0, 2)),
+    )
+    return ax
+
+
+class Panels(NamedTuple):
+    tree: Axes
+    partition: Axes
+
+    def _ipython_display_(self) -> None:
+        """The figure shows itself."""
+
+
+def plot_tree_and_partition(estimator: Any, X: Any = None, y: Any = None, **options: Any) -> Panels:
+    """The tree beside its regions; returns both Axes. `options` go to `plot_tree`."""
+    model = model_of(estimator)
+    columns_to_draw(model)
+    boxes = choose_boxes(model, 12, options.get("text", True))
+    width, height = np.array(place(boxes, model.classes is not None)) / 72
+    widths = [max(width + 0.3, 3.4), 4.4]
+    _, axes = plt.subplots(
+        1,
+        2,
+        figsize=(sum(widths) + 1.3, max(height + 0.4, 4)),
+        width_ratios=widths,
+        layout="constrained",
+    )
+    axes[1].spines[["top", "right"]].set_visible(False)
+    axes[0].set_axis_off()
+    plot_partition(estimator, X, y, axes[1])
+    plot_tree(estimator, axes[0], **options).legend([], [], frameon=False).remove()
+    return Panels(*axes)

@@ -1,0 +1,188 @@
+"""One look for every figure: colours, text, and the PNG that a notebook stores."""
+
+import base64
+import io
+import math
+from functools import cache
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import FixedLocator
+from PIL import Image
+
+from ...engine.compiler import Array
+from ...estimators.trees import TreeEstimator
+from ..conditions import value_text
+from ..model import Model
+
+# Okabe and Ito's colours, which stay distinct under colour blindness.
+PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#777777"]
+BLUE, ORANGE, GREEN, _, SKY, RED = PALETTE[:6]
+INK, GREY, FAINT = "#1d2229", "#6b727c", "#c9ced6"
+MEANS = LinearSegmentedColormap.from_list(
+    "means", ["#fffbd6", "#cdeab4", "#8fd4c1", "#66b9de", "#8093e0"]
+)
+DPI = 144
+LOOK: dict[Any, Any] = {
+    "figure.figsize": (7, 4),
+    "figure.constrained_layout.use": True,
+    "figure.facecolor": "white",
+    "font.size": 11,
+    "axes.titlesize": 12,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+    "legend.frameon": False,
+    "legend.fontsize": 10,
+}
+
+
+def model_of(estimator: Any) -> Model:
+    if not isinstance(estimator, TreeEstimator):
+        raise TypeError(
+            f"Only a single cartlib tree can be drawn, not a {type(estimator).__name__}. "
+            "An ensemble's trees are in its estimators_."
+        )
+    return estimator._model
+
+
+def new_axes(ax: Axes | None, size: tuple[float, float] = (7, 4)) -> Axes:
+    if ax is None:
+        ax = plt.subplots(figsize=size, layout="constrained")[1]
+        ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def tint(colour: Any, strength: Any) -> Array:
+    return 1 - strength * (1 - np.asarray(colour))
+
+
+def class_colours(n_classes: int) -> Array:
+    if n_classes <= len(PALETTE):
+        return np.array([to_rgb(colour) for colour in PALETTE[:n_classes]])
+    return mpl.colormaps["turbo"](np.linspace(0.08, 0.92, n_classes))[:, :3]
+
+
+def mean_scale(model: Model) -> Normalize:
+    """Set by the root alone, so that a node keeps its colour in every subtree."""
+    mean, spread = model.tree.value[0, 0], math.sqrt(model.tree.nodes["impurity"][0]) or 1.0
+    return Normalize(mean - 1.7 * spread, mean + 1.7 * spread)
+
+
+def node_colours(model: Model) -> Array:
+    value = model.tree.value
+    if model.classes is None:
+        return np.asarray(MEANS(mean_scale(model)(value[:, 0])))[:, :3]
+    return tint(class_colours(len(model.classes))[value.argmax(axis=1)], 0.3)
+
+
+@cache
+def font_with(letter: str) -> str:
+    """DejaVu Sans if it has this letter; otherwise the first installed font that does."""
+    default = font_manager.findfont("DejaVu Sans")
+    installed = sorted((font.name, font.fname) for font in font_manager.fontManager.ttflist)
+    for name, file in [("DejaVu Sans", default), *installed]:
+        if "Last Resort" not in name and font_manager.get_font(file).get_char_index(ord(letter)):
+            return name
+    return "DejaVu Sans"
+
+
+def as_typed(*texts: str) -> dict[str, Any]:
+    """Text properties for the user's words: never mathematics, and in fonts that have them."""
+    fonts = {font_with(letter) for letter in "".join(texts) if not letter.isascii()}
+    families = ["DejaVu Sans", *sorted(fonts - {"DejaVu Sans"})]
+    return {"parse_math": False, "usetex": False, "fontfamily": families}
+
+
+def text_size(text: str, size: float, weight: str = "normal") -> tuple[float, float]:
+    """The width and height of some text, in points."""
+    canvas = FigureCanvasAgg(Figure(figsize=(0.1, 0.1), dpi=DPI))
+    artist = canvas.figure.text(0, 0, text, size=size, weight=weight, **as_typed(text))
+    box = artist.get_window_extent(canvas.get_renderer())
+    return box.width * 72 / DPI, box.height * 72 / DPI
+
+
+def axes_size(ax: Axes) -> tuple[float, float]:
+    """The room that an Axes will have, in points."""
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    return box.width * 72 / figure.dpi, box.height * 72 / figure.dpi
+
+
+def class_legend(ax: Axes, classes: Array, **place: Any) -> None:
+    if len(classes) <= 12:
+        names = [value_text(label) for label in classes.tolist()]
+        patches = [Patch(color=colour) for colour in class_colours(len(classes))]
+        legend = ax.legend(
+            patches,
+            [""] * len(names),
+            frameon=False,
+            fontsize=10,
+            handlelength=1,
+            columnspacing=1.2,
+            borderaxespad=0.2,
+            **place,
+        )
+        for text, name in zip(legend.get_texts(), names, strict=True):
+            text.set(text=name, **as_typed(name))
+
+
+def png(figure: Figure, crop: bool = True, dpi: int = DPI) -> bytes:
+    """The figure in 256 colours, which keeps notebooks small."""
+    full, small = io.BytesIO(), io.BytesIO()
+    figure.savefig(
+        full,
+        format="png",
+        dpi=dpi,
+        bbox_inches="tight" if crop else None,
+        facecolor="white",
+        pil_kwargs={"compress_level": 0},
+    )
+    image = Image.open(full).convert("RGB")
+    indexed = image.quantize(255, Image.Quantize.FASTOCTREE)
+    indexed.putpalette((indexed.getpalette() or [])[: 3 * 255] + [255] * 3)
+    indexed.paste(
+        len(indexed.getpalette() or []) // 3 - 1,
+        Image.fromarray(np.asarray(image.convert("L")) == 255),
+    )  # white stays white
+    indexed.save(small, "png")
+    return small.getvalue()
+
+
+def figure_text(figure: Figure) -> str:
+    """What a figure says: for readers who cannot see it, and for nbval, which skips images."""
+    texts = list(figure.texts)
+    for ax in figure.axes:
+        legend = ax.get_legend()
+        texts += [
+            ax.title,
+            ax.xaxis.label,
+            ax.yaxis.label,
+            *ax.texts,
+            *(legend.get_texts() if legend else ()),
+        ]
+        for axis in (ax.xaxis, ax.yaxis):
+            if isinstance(axis.get_major_locator(), FixedLocator):  # names, as on a bar chart
+                texts += [t for t in axis.get_ticklabels() if any(map(str.isalpha, t.get_text()))]
+    words = [" ".join(text.get_text().split()) for text in texts if text.get_gid() != "if it fits"]
+    return f"Figure: {' | '.join(filter(None, words))}"
+
+
+def bundle(figure: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A figure as a notebook's output, and that output's metadata."""
+    image = png(figure)
+    width = Image.open(io.BytesIO(image)).width * 90 // DPI
+    return {"image/png": base64.b64encode(image).decode(), "text/plain": figure_text(figure)}, {
+        "image/png": {"width": width}
+    }

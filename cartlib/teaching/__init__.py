@@ -1,0 +1,1 @@
+"""What the lectures need besides trees: listings, sliders, marking and practice."""
