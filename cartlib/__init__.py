@@ -3,12 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .core.impurity import entropy, gini, misclassification
-from .core.information import conditional_entropy, gain_ratio, huffman_code, information_gain
 from .estimators.boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from .estimators.forests import RandomForestClassifier, RandomForestRegressor
 from .estimators.trees import ClassificationTree, ID3Tree, RegressionTree
 from .inputs.datasets import load_heart, load_hitters, load_play_tennis, load_restaurant
+from .inputs.measures import (
+    conditional_entropy,
+    entropy,
+    gain_ratio,
+    gini,
+    huffman_code,
+    information_gain,
+    misclassification,
+)
 from .inputs.reading import read_table
 from .inputs.screening import screen_columns
 from .teaching.problems import practice

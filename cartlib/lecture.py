@@ -6,7 +6,6 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -102,9 +101,9 @@ def setup() -> None:
 
 def source(*functions: Callable[..., Any]) -> Output:
     """Show the source of functions, read from the files that run."""
-    plain = [getattr(function, "py_func", function) for function in functions]
-    code = "\n\n".join(inspect.getsource(function) for function in plain)
-    files = " and ".join(dict.fromkeys(f"`cartlib/{Path(inspect.getfile(f)).name}`" for f in plain))
+    code = "\n\n".join(map(inspect.getsource, functions))
+    paths = (f"`{function.__module__.replace('.', '/')}.py`" for function in functions)
+    files = " and ".join(dict.fromkeys(paths))
     return Output({"text/markdown": f"From {files}:\n\n```python\n{code}```", "text/plain": code})
 
 

@@ -1,231 +1,98 @@
 """CART's growth: split a node in two, then its children, until the stopping rules say no."""
 
-import heapq
-import threading
-from collections import deque
-from typing import Any
-
-import numpy as np
-
-from ..engine.compiler import Array, Record, claim, compiled, inlined, signed, unsigned
-from ..engine.nodes import NO_ROUTES, NONE, ROUTE, Tree, value_at
-from ..engine.sorting import ENTRY, KEPT, MAX_BITS, SortedTable, sort_entries, stable_partition
-from ..engine.workspace import Limits, Scratch, Target, Work, new_scratch, new_work
-from ..estimators.parallel import Progress, in_threads
-from .impurity import TIE
-from .leaf import class_shares, make_leaf, plant
-from .split import best_split, mix, new_search, set_test
-
-CELLS_PER_CALL = 4_000_000  # compiled code returns this often, to share work and hear interrupts
+from ..engine.compiler import compiled
+from ..engine.dealing import branches_of, deal_columns, deal_rows
+from ..engine.matrix import value_at
+from ..engine.nodes import LEFT, RIGHT, Node
+from ..engine.primitives import NONE, Array
+from ..engine.search import TIE, Split, tolerance
+from ..engine.waiting import Offers, add_waiting, leaves_are_waiting, next_waiting, start_waiting
+from ..engine.workspace import GrowingTree, Limits, children, new_root, stretch
+from .leaf import make_leaf
+from .split import choose_split, set_threshold
+from .tree import branch_taken
 
 
-@inlined
-def may_split(node: Record, limits: Limits) -> bool:
+@compiled
+def plant(tree: GrowingTree, sorted_columns: Array, seed: int) -> None:
+    """Start with one leaf that holds every row."""
+    make_leaf(tree, new_root(tree, sorted_columns, seed))
+
+
+@compiled
+def grow(tree: GrowingTree) -> None:
+    """Split each waiting leaf, and let its children wait in turn. The root waits first."""
+    while leaves_are_waiting(tree):
+        node = next_waiting(tree)
+        if may_split(node, tree.limits):
+            split_node(tree, node)
+        for child in children(tree, node):
+            add_waiting(tree, child)
+
+
+def may_split(node: Node, limits: Limits) -> bool:
     """Whether the stopping rules leave this node open."""
     return (
         node.risk > 0  # a pure node has nothing to gain
         and node.depth < limits.max_depth
-        and node.n_rows >= limits.min_split
-        and node.n_rows >= 2 * limits.min_leaf
+        and node.n_rows >= limits.min_samples_split
+        and node.n_rows >= 2 * limits.min_samples_leaf
     )
 
 
-@inlined
-def send_rows(work: Work, scratch: Scratch, node: Record) -> int:
-    """Move a node's left rows before its right ones; return the place where the right begin."""
-    rows, place, column = work.sample.rows, scratch.place, work.columns[node.column]
-    start, stop, spare = node.start, node.start + node.n_rows, scratch.arranged
-    middle = signed(start)
-    for i in range(start, stop):
-        x = value_at(work.x, rows[i], node.column)
-        if np.isnan(x):
-            place[i] = node.missing
-        else:
-            place[i] = scratch.level_side[int(x)] if column.is_category else x >= node.threshold
-        spare[i].item = rows[i]
-        middle += place[i] == 0
-    left, right = signed(start), middle
-    for i in range(start, stop):
-        goes_right = signed(place[i])
-        place[i] = left + goes_right * (right - left)
-        rows[place[i]] = spare[i].item
-        left, right = left + 1 - goes_right, right + goes_right
-    return middle
+def split_node(tree: GrowingTree, node: Node) -> None:
+    """Give a leaf its best test and two children, if it has a split worth making."""
+    split = choose_split(tree, node)
+    if worth_making(tree, node, split):
+        set_test(tree, node, split)
+        make_children(tree, node)
 
 
-@inlined
-def split_node(work: Work, scratch: Scratch, t: int) -> None:
-    """Give node `t` its best test and two leaves, if the gain is enough."""
-    node, search = work.nodes[t], new_search(work, scratch, t)
-    split = best_split(work, scratch, search, t)
-    enough = work.limits.min_decrease * work.nodes[0].weight - search.tolerance
-    if split.column == NONE or split.gain < enough:
-        return
-    set_test(work, node, split)
-    if node.gain <= search.tolerance:
-        node.gain = 0.0
-    start, middle, stop = node.start, send_rows(work, scratch, node), node.start + node.n_rows
-    node.first_child, node.n_children = claim(work.counters, 2), 2
-    for branch, first, last in ((0, signed(start), middle), (1, middle, stop)):
-        child = node.first_child + branch
-        make_leaf(work, scratch.criterion, child, first, last, node.depth + 1)
-        work.nodes[child].seed = mix(node.seed - unsigned(branch + 1))
-    left, right = work.nodes[node.first_child], work.nodes[node.first_child + 1]
-    node.fallback = right.weight > left.weight * (1 + TIE)
-    if may_split(left, work.limits) or may_split(right, work.limits):
-        for j in range(len(work.columns)):
-            if work.columns[j].counted == KEPT:
-                order = work.sample.order[j][start:stop]
-                stable_partition(order, scratch.place, middle, scratch.arranged)
+def worth_making(tree: GrowingTree, node: Node, split: Split) -> bool:
+    """By default even a gain of zero is enough, as it may uncover a better split."""
+    enough = tree.limits.min_impurity_decrease * tree.nodes[0].weight
+    return split.column != NONE and split.gain >= enough - tolerance(tree, node)
 
 
-@compiled
-def split_all(work: Work, scratch: Scratch, waiting: Array, budget: int) -> int:
-    """Split node `waiting[0]` and what grows from it, until `budget` cells have been searched.
-
-    Returns how many nodes are still waiting.
-    """
-    n_waiting, n_settled = 1, 0
-    while n_waiting and budget > 0 and n_waiting < len(waiting):
-        n_waiting -= 1
-        t = waiting[n_waiting]
-        node = work.nodes[t]
-        if may_split(node, work.limits):
-            budget -= node.n_rows * len(work.columns) * work.totals.shape[1]
-            split_node(work, scratch, t)
-        for child in range(node.first_child, node.first_child + node.n_children):
-            waiting[n_waiting] = child
-            n_waiting += 1
-        n_settled += 0 if node.n_children else node.n_rows
-    claim(work.counters[1:], n_settled)
-    return n_waiting
+def set_test(tree: GrowingTree, node: Node, split: Split) -> None:
+    column = tree.columns[split.column]
+    node.column, node.missing, node.n_children = split.column, split.missing, 2
+    node.gain = split.gain if split.gain > tolerance(tree, node) else 0.0
+    if column.is_category:
+        node.n_routes = column.n_values  # the search has left each level's side in tree.routes
+    else:
+        set_threshold(tree, node, split, node)
 
 
-def split_from(work: Work, scratch: Scratch, t: int, budget: int) -> list[int]:
-    waiting = np.empty(64, np.int64)
-    waiting[0] = t
-    return waiting[: split_all(work, scratch, waiting, budget)].tolist()
+def make_children(tree: GrowingTree, node: Node) -> None:
+    """Send each of a node's rows down its branch, and make a leaf at the end of every branch."""
+    branches, any_open = branches_of(tree, node), False
+    for i, row in enumerate(stretch(tree.rows, node)):
+        branches[i] = branch_taken(tree, node, value_at(tree.x, row, node.column))
+    born = deal_rows(tree, node)
+    for child in born:
+        make_leaf(tree, child)
+        any_open |= may_split(child, tree.limits)
+    if any_open:
+        deal_columns(tree, node)
+    # What training never met here will follow the heavier branch.
+    node.fallback = RIGHT if born[RIGHT].weight > born[LEFT].weight * (1 + TIE) else LEFT
 
 
-def grow_best_first(work: Work, scratch: Scratch) -> list[int]:
-    """Under a leaf budget, always split the leaf with the largest gain. Returns the nodes split."""
-    leaves: list[tuple[float, int, int]] = []  # a heap, with the largest gain on top
-    chosen: list[int] = []
-    new = [0]
-    while len(chosen) + 1 < work.limits.max_leaves:
-        for t in new:
-            if split_from(work, scratch, t, budget=1):  # tried now, kept only if chosen
-                gain = float(f"{work.nodes['gain'][t]:.9e}")  # near-ties go to the leftmost leaf
-                heapq.heappush(leaves, (-gain, work.nodes["start"][t], t))
-        if not leaves:
+def grow_best_first(tree: GrowingTree) -> None:
+    """Under a leaf budget, always split the leaf whose best split gains the most."""
+    offers, new_leaves = Offers(tree), tree.nodes[:1]
+    for _ in range(tree.limits.max_leaf_nodes - 1):
+        for leaf in new_leaves:
+            if try_split(tree, leaf):
+                offers.add(leaf)
+        if not offers:
             break
-        *_, t = heapq.heappop(leaves)
-        chosen.append(t)
-        new = [work.nodes["first_child"][t], work.nodes["first_child"][t] + 1]
-    return chosen
+        new_leaves = offers.accept_largest_gain()
 
 
-class Grower:
-    """Grows binary trees on one sorted table. Each thread keeps its arrays from tree to tree.
-
-    A tree grown `alone` uses up the table's order, in place of a copy.
-    """
-
-    def __init__(
-        self,
-        table: SortedTable,
-        target: Target,
-        limits: Limits,
-        n_jobs: int = 1,
-        alone: bool = False,
-    ) -> None:
-        self.table, self.target, self.limits, self.alone = table, target, limits, alone
-        self.n_jobs = n_jobs if table.x.cells.size > 50_000 else 1  # threads take time to start
-        self.has_categories = table.columns["is_category"].any()
-        most = min(table.x.n_rows // limits.min_leaf + 1, 2 ** min(limits.max_depth, 40))
-        self.capacity = 2 * min(most, 2 * limits.max_leaves or most)
-        self.own = threading.local()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Grower, (self.table, self.target, self.limits)
-
-    def __call__(self, weight: Array, seed: int, y: Array | None = None) -> Tree:
-        """Grow a tree with these weights, on the target or on another `y`."""
-        if not hasattr(self.own, "arrays"):
-            work = new_work(self.table, self.target, self.limits, self.capacity, self.alone)
-            self.own.arrays = work, new_scratch(work, self.target)
-        y = self.target.y if y is None else y
-        work, scratch = self.own.arrays
-        work, scratch = plant(self.table, work, scratch, y, weight, seed)
-        if self.limits.max_leaves:
-            keep_split = np.zeros(self.capacity, bool)
-            keep_split[grow_best_first(work, scratch)] = True
-        else:
-            self.grow_everywhere(work, scratch)
-            keep_split = work.nodes["n_children"][: work.counters[0]] > 0
-        if self.target.callback and self.target.callback.error:
-            raise self.target.callback.error
-        tree = Tree(work.nodes[: work.counters[0]], work.totals, NO_ROUTES).subtree(keep_split)
-        value = class_shares(tree.value) if self.target.n_classes else tree.value
-        return Tree(
-            tree.nodes, value, find_routes(tree.nodes, work) if self.has_categories else NO_ROUTES
-        )
-
-    def grow_everywhere(self, work: Work, scratch: Scratch) -> None:
-        """With no leaf budget the order of splitting is free, so threads take whole branches."""
-        budget, idle = CELLS_PER_CALL // (1 if self.n_jobs == 1 else 8), deque([scratch])
-
-        def grow_branch(t: int) -> list[int]:
-            try:
-                own = idle.pop()
-            except IndexError:  # every scratch is in use by another thread
-                own = new_scratch(work, self.target, scratch.criterion.table)
-            waiting = split_from(work, own, t, budget)
-            idle.append(own)
-            return waiting
-
-        if waiting := grow_branch(0):
-            with Progress(
-                work.nodes["n_rows"][0], "row", self.alone or self.n_jobs > 1
-            ) as progress:
-                in_threads(
-                    grow_branch, waiting, self.n_jobs, lambda: progress.show(work.counters[1])
-                )
-
-
-def find_routes(nodes: Array, work: Work) -> Array:
-    """For each test of a category, list the levels it met and the branch that each took."""
-    columns = work.columns.take(nodes["column"])
-    tests = np.flatnonzero(columns["is_category"] & (nodes["n_children"] > 0))
-    n_levels = columns["n_values"][tests]
-    routes = np.empty(np.minimum(n_levels, nodes["n_rows"][tests]).sum(), ENTRY)
-    met = np.full(n_levels.max(initial=0) + 1, NONE)
-    room = np.empty(len(met), ENTRY), np.empty(2**MAX_BITS, np.uint32)
-    size = list_routes(nodes, tests, work.columns, work.ranks, work.sample.rows, met, routes, *room)
-    return routes[:size].view(ROUTE)
-
-
-@compiled
-def list_routes(
-    nodes: Array,
-    tests: Array,
-    columns: Array,
-    ranks: Array,
-    rows: Array,
-    met: Array,
-    routes: Array,
-    spare: Array,
-    buckets: Array,
-) -> int:
-    size = 0
-    for t in tests:
-        node, column = nodes[t], columns[nodes[t].column]
-        node.first_route, middle = size, nodes[node.first_child + 1].start
-        for place in range(node.start, node.start + node.n_rows):
-            level = ranks[rows[place], column.counted]
-            if met[level] != t and level != column.n_values:
-                met[level], routes[size].rank, routes[size].item = t, level, place >= middle
-                size += 1
-        node.n_routes = size - node.first_route
-        sort_entries(routes[node.first_route : size], spare, buckets)
-    return size
+def try_split(tree: GrowingTree, leaf: Node) -> bool:
+    """Take one step of `grow`, on this leaf alone; return whether it was split."""
+    start_waiting(tree, leaf.number, budget=1)
+    grow(tree)
+    return leaf.n_children > 0

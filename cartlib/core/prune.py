@@ -4,72 +4,52 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.compiler import Array, compiled, inlined, record
-from ..engine.nodes import NONE, Tree
-from .impurity import TIE
-
-LINK = record(
-    own_saving="f8",  # the risk that this node's split alone removes
-    saving="f8",  # R(t) - R(T_t): the risk that the whole branch below it removes
-    least_g="f8",  # the smallest g in the branch ...
-    alpha="f8",  # the alpha from which the node is no longer split
-    weakest="i4",  # ... and the node that has it
-    n_leaves="i4",
-    parent="i4",
-    first_child="i4",
-    n_children="i4",
-)
+from ..engine.compiler import compiled
+from ..engine.links import LINK, Link, collapse, new_link, note_weakest, raised_to, weakest_link
+from ..engine.nodes import children_in
+from ..engine.primitives import NONE, Array
+from ..engine.search import TIE
+from .tree import Tree
 
 
-@inlined
-def weigh_link(links: Array, t: int) -> None:
-    """Work out g(t) = (R(t) - R(T_t)) / (|T_t| - 1) from the children, and the weakest link."""
-    link = links[t]
-    link.saving, link.n_leaves, link.least_g = link.own_saving, 0, np.inf
-    for child in links[link.first_child : link.first_child + link.n_children]:
+def weigh_link(links: Array, link: Link) -> None:
+    """Work out g(t), the risk that a node's branch saves for each extra leaf."""
+    link.saving, link.n_leaves = link.own_saving, 0
+    for child in children_in(links, link):
         link.saving += child.saving
         link.n_leaves += child.n_leaves
-        if child.least_g < link.least_g:
-            link.least_g, link.weakest = child.least_g, child.weakest
-    g = link.saving / (link.n_leaves - 1)
-    if g <= link.least_g:
-        link.least_g, link.weakest = g, t
+    link.g = link.saving / (link.n_leaves - 1)
+    note_weakest(links, link)
 
 
-@inlined
 def cut_weakest_links(links: Array) -> None:
     """Prune down to the root, noting the alpha at which each link is cut."""
-    alpha = 0.0
-    while links[0].n_leaves > 1:
-        link = links[links[0].weakest]
-        if link.least_g > alpha * (1 + TIE):  # tied links fall together
-            alpha = link.least_g
-        link.alpha, link.saving, link.n_leaves, link.least_g = alpha, 0.0, 1, np.inf
-        t = link.parent
-        while t != NONE:  # only the ancestors have changed
-            weigh_link(links, t)
-            t = links[t].parent
+    root, alpha = links[0], 0.0
+    while root.n_leaves > 1:
+        link = weakest_link(links)
+        alpha = raised_to(alpha, link.g)
+        collapse(link, alpha)
+        while link.parent != NONE:  # only its ancestors have changed
+            link = links[link.parent]
+            weigh_link(links, link)
 
 
 @compiled
-def find_alphas(nodes: Array, regression: bool, links: Array) -> None:
-    links[0].parent = NONE
+def find_alphas(links: Array, nodes: Array, regression: bool) -> None:
+    """For each node, find the alpha from which it is no longer split."""
     for t in range(len(nodes) - 1, -1, -1):
-        node, link, saving = nodes[t], links[t], nodes[t].risk
-        link.first_child, link.n_children = node.first_child, node.n_children
-        link.alpha = link.own_saving = link.saving = 0.0
-        link.n_leaves, link.least_g = 1, np.inf
-        if node.n_children:
-            for child in range(node.first_child, node.first_child + node.n_children):
-                links[child].parent = t
-                saving -= nodes[child].risk
-            # In regression the gain is this same difference, without the cancellation.
-            link.own_saving = node.gain if regression else saving * (saving > TIE * node.risk)
-            link.alpha = np.inf
-            weigh_link(links, t)
+        link = new_link(links, nodes, t, regression)
+        if link.n_children:
+            weigh_link(links, link)
     cut_weakest_links(links)
     for link in links[1:]:  # a node goes with its parent at the latest
         link.alpha = min(link.alpha, links[link.parent].alpha)
+
+
+def links_of(tree: Tree, regression: bool) -> Array:
+    links = np.empty(len(tree.nodes), LINK)
+    find_alphas(links, tree.nodes, regression)
+    return links
 
 
 class Path(NamedTuple):
@@ -78,31 +58,25 @@ class Path(NamedTuple):
     alpha: Array
     n_leaves: Array
     risk: Array
-    node_alpha: Array  # for each node of the grown tree
+    split_below: Array  # for each node of the grown tree, the alpha below which it is split
 
 
-def weakest_links(tree: Tree, regression: bool) -> Array:
-    links = np.empty(len(tree.nodes), LINK)
-    find_alphas(tree.nodes, regression, links)
-    return links
+def split_below(links: Array) -> Array:
+    """At a breakpoint the smaller tree wins, so a split ends just before its alpha."""
+    return links["alpha"] * (1 - TIE / 2)
 
 
 def pruning_path(tree: Tree, regression: bool) -> Path:
-    links = weakest_links(tree, regression)
+    """Each alpha cuts some splits. The tree loses their extra leaves, and what they saved."""
+    links = links_of(tree, regression)
     alpha, step = np.unique(links["alpha"], return_inverse=True)  # the leaves bring alpha 0
-    n_children = links["n_children"]
-    lost = np.bincount(step, np.maximum(n_children - 1, 0)).cumsum().astype(int)
-    risk = (
-        tree.nodes["risk"][n_children == 0].sum() + np.bincount(step, links["own_saving"]).cumsum()
-    )
-    return Path(alpha, 1 + lost[-1] - lost, risk, links["alpha"].copy())
-
-
-def last_alpha_split(node_alpha: Array) -> Array:
-    """A node is split for alphas below this. At a breakpoint the smaller tree wins."""
-    return node_alpha * (1 - TIE / 2)
+    extra_leaves = np.maximum(links["n_children"] - 1, 0)
+    leaves_lost = np.bincount(step, extra_leaves).cumsum().astype(int)
+    least_risk = tree.nodes["risk"][links["n_children"] == 0].sum()
+    risk = least_risk + np.bincount(step, links["own_saving"]).cumsum()
+    return Path(alpha, 1 + leaves_lost[-1] - leaves_lost, risk, split_below(links))
 
 
 def prune(tree: Tree, path: Path, alpha: float) -> Tree:
     """The smallest subtree that minimises risk + alpha x leaves."""
-    return tree.subtree(keep_split=alpha < last_alpha_split(path.node_alpha))
+    return tree.subtree(keep_split=alpha < path.split_below)

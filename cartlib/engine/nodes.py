@@ -1,82 +1,41 @@
-"""A fitted tree as flat arrays, and how a row finds its leaf. CART and ID3 share it."""
+"""A fitted tree as flat arrays. CART and ID3 share it."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from .compiler import (
-    Array,
-    Record,
-    compiled,
-    inlined,
-    prefetch,
-    rarely,
-    read_only,
-    record,
-    signed,
-    unsigned,
-)
+from .compiler import compiled
+from .matrix import UNSEEN, Matrix, cell_of, value_at
+from .primitives import NONE, Array, Record, prefetch, record, signed, unsigned
 
-NODE = record(
+TEST = dict(
     threshold="f8",  # x < threshold takes branch 0; infinite for the test "is missing"
-    column="i4",  # the column tested
-    first_child="i4",  # branch b leads to node first_child + b
+    column="i4",
     n_children="i4",  # 0 in a leaf
     n_routes="i4",  # a test of a category owns routes[first_route:][:n_routes]
     first_route="i4",
     missing="i4",  # the branch of the missing values met here in training, or NONE
     fallback="i4",  # the branch of anything not met here in training; NONE stops at this node
+)
+FITTED = dict(
+    first_child="i4",  # branch b leads to node first_child + b
     n_rows="i4",
-    start="i4",  # while growing, the node's rows are rows[start:][:n_rows]
     depth="i4",
-    seed="u8",  # draws the columns that a forest's node may search
     above="f8",  # the lowest training value that took branch 1; it guides printing
     weight="f8",
     impurity="f8",
     risk="f8",  # RSS, or the weight of the misclassified rows, were this node a leaf
     gain="f8",  # the decrease in weight x impurity from this node to its children
 )
+NODE = record(**TEST, **FITTED)
 ROUTE = record(level="u4", branch="u4")  # sorted by level within a node
 NO_ROUTES = np.empty(0, ROUTE)
-NONE = -1
-UNSEEN = np.inf  # the code of a level that training never met; real infinities are refused
+LEFT, RIGHT = 0, 1
+Node: TypeAlias = Record
 
 
-class Matrix(NamedTuple):
-    """A table of numbers in either memory order, so that no input need be transposed."""
-
-    cells: Array
-    row_step: int
-    column_step: int
-    n_rows: int
-    n_columns: int
-
-    @staticmethod
-    def of(array: Array) -> "Matrix":
-        n, p = array.shape
-        if array.flags.c_contiguous:
-            return Matrix(read_only(array.ravel("C")), p, 1, n, p)
-        return Matrix(read_only(array.ravel("F")), 1, n, n, p)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        order: Any = "C" if self.column_step == 1 else "F"  # unpickled, it is read-only again
-        return Matrix.of, (self.cells.reshape((self.n_rows, self.n_columns), order=order),)
-
-    def column(self, j: int) -> Array:
-        return self.cells[j * self.column_step :: self.row_step][: self.n_rows]
-
-
-@inlined
-def cell_of(x: Matrix, row: int, column: int) -> int:
-    return row * x.row_step + column * x.column_step
-
-
-@inlined
-def value_at(x: Matrix, row: int, column: int) -> float:
-    return x.cells[unsigned(cell_of(x, row, column))]
-
-
-class Tree(NamedTuple):
+class FlatTree(NamedTuple):
     """Nodes in breadth-first order: the root is node 0, and parents precede their children."""
 
     nodes: Array
@@ -86,6 +45,10 @@ class Tree(NamedTuple):
     @property
     def n_leaves(self) -> int:
         return int(np.count_nonzero(self.nodes["n_children"] == 0))
+
+    @property
+    def root(self) -> Node:
+        return self.nodes[0]
 
     def children(self, t: int) -> range:
         first = self.nodes["first_child"][t]
@@ -116,67 +79,12 @@ class Tree(NamedTuple):
             totals[parent] += totals[t]
         return np.array(totals)
 
-    def gain_by_column(self, n_columns: int) -> Array:
-        splits = self.nodes[self.nodes["n_children"] > 0]
-        return np.bincount(splits["column"], splits["gain"], n_columns).astype(float)
-
-    def apply(self, x: Matrix) -> Array:
-        """The node where each row ends."""
-        reached = np.zeros(x.n_rows, np.intp)
-        descend(self.nodes, self.routes, x, reached, np.empty(256, np.uint32))
-        return reached
-
-    def subtree(self, keep_split: Array) -> "Tree":
+    def subtree(self, keep_split: Array) -> Self:
         """This tree with every node outside `keep_split` made a leaf, numbered afresh."""
         nodes, source = np.empty(len(self.nodes), NODE), np.empty(len(self.nodes), np.intp)
         size = breadth_first(self.nodes, keep_split, nodes, source)
         nodes.resize(size, refcheck=False)
-        return Tree(nodes, self.value.take(source[:size], axis=0), self.routes)
-
-
-@inlined
-def branch_taken(node: Record, x: float, routes: Array) -> int:
-    """Which branch of a node a value takes: 0 is the left one."""
-    if rarely(np.isnan(x)):
-        return node.fallback if node.missing == NONE else node.missing
-    if rarely(node.n_routes > 0 or x == UNSEEN):
-        return branch_of_level(node, x, routes)
-    return 0 if x < node.threshold else 1
-
-
-@inlined
-def branch_of_level(node: Record, level: float, routes: Array) -> int:
-    low, size = signed(node.first_route), signed(node.n_routes)
-    if level < size and routes[low + int(level)].level == level:  # no lower level is absent
-        return signed(routes[low + int(level)].branch)
-    while size > 1:  # a binary search
-        half = size // 2
-        low += half * (routes[low + half].level <= level)
-        size -= half
-    return signed(routes[low].branch) if size and routes[low].level == level else node.fallback
-
-
-@compiled
-def descend(nodes: Array, routes: Array, x: Matrix, reached: Array, moving: Array) -> None:
-    """Walk rows down a batch at a time, so that their waits for memory overlap."""
-    for first in range(0, x.n_rows if nodes[0].n_children else 0, len(moving)):
-        n_moving = min(len(moving), x.n_rows - first)
-        for i in range(n_moving):
-            moving[i] = first + i
-        while n_moving:
-            batch, n_moving = moving[:n_moving], 0
-            for row in batch:
-                node = nodes[unsigned(reached[row])]
-                branch = branch_taken(node, value_at(x, row, node.column), routes)
-                if branch != NONE:
-                    reached[row], moving[unsigned(n_moving)] = node.first_child + branch, row
-                    n_moving += 1
-                    prefetch(nodes, node.first_child + branch)
-            batch, n_moving = moving[:n_moving], 0
-            for row in batch:  # drop the rows that have reached a leaf
-                node, moving[unsigned(n_moving)] = nodes[unsigned(reached[row])], row
-                n_moving += node.n_children > 0
-                prefetch(x.cells, cell_of(x, row, node.column))
+        return type(self)(nodes, self.value.take(source[:size], axis=0), self.routes)
 
 
 @compiled
@@ -194,3 +102,49 @@ def breadth_first(old: Array, keep_split: Array, new: Array, source: Array) -> i
         size += node.n_children
         t += 1
     return size
+
+
+def children_in(nodes: Array, node: Node) -> Array:
+    return nodes[node.first_child : node.first_child + node.n_children]
+
+
+def is_level(node: Node, value: float) -> bool:
+    """Whether a value must be looked up. A known level of an ordered category need not be."""
+    return node.n_routes > 0 or value == UNSEEN
+
+
+def branch_of_level(routes: Array, node: Node, level: float) -> int:
+    """The branch listed for a level; for one that this node never met, its fallback."""
+    low, size = signed(node.first_route), signed(node.n_routes)
+    if level < size and routes[low + int(level)].level == level:  # no lower level is absent
+        return signed(routes[low + int(level)].branch)
+    while size > 1:  # a binary search
+        half = size // 2
+        low += half * signed(routes[low + half].level <= level)
+        size -= half
+    return signed(routes[low].branch) if size and routes[low].level == level else node.fallback
+
+
+def descend(
+    branch_taken: Callable[..., int], tree: Any, x: Matrix, reached: Array, moving: Array
+) -> None:
+    """Walk rows down a batch at a time, so that their waits for memory overlap."""
+    nodes = tree.nodes
+    for first in range(0, x.n_rows if nodes[0].n_children else 0, len(moving)):
+        n_moving = min(len(moving), x.n_rows - first)
+        for i in range(n_moving):
+            moving[i] = first + i
+        while n_moving:
+            batch, n_moving = moving[:n_moving], 0
+            for row in batch:
+                node = nodes[unsigned(reached[row])]
+                branch = branch_taken(tree, node, value_at(x, row, node.column))
+                if branch != NONE:
+                    reached[row], moving[unsigned(n_moving)] = node.first_child + branch, row
+                    n_moving += 1
+                    prefetch(nodes, node.first_child + branch)
+            batch, n_moving = moving[:n_moving], 0
+            for row in batch:  # drop the rows that have reached a leaf
+                node, moving[unsigned(n_moving)] = nodes[unsigned(reached[row])], row
+                n_moving += node.n_children > 0
+                prefetch(x.cells, cell_of(x, row, node.column))

@@ -4,16 +4,17 @@ A column with many values is *kept*: its rows stay listed in order as the tree g
 with few values, or a category, is *counted*: each node adds up its rows per value instead.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..estimators.parallel import in_threads
-from .compiler import (
+from .compiler import compiled
+from .matrix import Matrix, value_at
+from .primitives import (
     Array,
-    compiled,
+    bits_of,
     copy_into,
-    inlined,
     lowest_bit,
     prefetch,
     read_only,
@@ -21,7 +22,6 @@ from .compiler import (
     signed,
     unsigned,
 )
-from .nodes import Matrix, value_at
 
 ENTRY = record(rank="u4", item="u4")  # a value's rank in its column, and who has that value
 COLUMN = record(
@@ -32,6 +32,7 @@ COLUMN = record(
 KEPT = -1
 FEW = 64  # with up to this many values, counting beats keeping a column sorted
 MAX_BITS = 11
+GOLDEN = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio: multiplying by it scatters the bits
 
 
 class SortedTable(NamedTuple):
@@ -41,8 +42,10 @@ class SortedTable(NamedTuple):
     ranks: Array  # ranks[row]: that row's rank in each counted column
 
 
-def sort_table(x: Matrix, n_levels: Array, share_searched: float, n_jobs: int) -> SortedTable:
-    """Rank every column. `n_levels` is 0 for a column that is not a category."""
+def sort_table(
+    x: Matrix, n_levels: Array, share_searched: float, run_all: Callable[..., None]
+) -> SortedTable:
+    """Rank every column. `n_levels` is 0 but for categories; `run_all` runs a list of tasks."""
     n, p = x.n_rows, x.n_columns
     # Keeping a column costs time at every node; counting it, only at nodes that search it.
     few = 2**14 if share_searched < 1 / 8 else min(FEW, n // 16)
@@ -55,11 +58,7 @@ def sort_table(x: Matrix, n_levels: Array, share_searched: float, n_jobs: int) -
         sort_columns(x, span.start, span.stop, few, columns, order, ranks, *room)
 
     step = max(1, 250_000 // n)
-    in_threads(
-        sort_some,
-        [range(j, min(j + step, p)) for j in range(0, p, step)],
-        n_jobs if step < p else 1,
-    )
+    run_all(sort_some, [range(j, min(j + step, p)) for j in range(0, p, step)])
     counted = np.flatnonzero(columns["counted"] != KEPT)
     columns["counted"][counted] = np.arange(len(counted))
     by_row = np.ascontiguousarray(ranks[counted].T)
@@ -105,12 +104,10 @@ def sort_columns(
             copy_into(order[j], entries)
 
 
-@inlined
 def sortable(value: float) -> float:
     return np.inf if np.isnan(value) else value + 0.0  # -0.0 becomes 0.0
 
 
-@inlined
 def list_few_values(x: Matrix, j: int, few: int, values: Array, which: Array, table: Array) -> int:
     """List column `j`'s distinct values, and which each row has; return 0 if there are many.
 
@@ -120,7 +117,7 @@ def list_few_values(x: Matrix, j: int, few: int, values: Array, which: Array, ta
     table[: 1 << bits] = FEW
     for row in range(x.n_rows):
         value = sortable(value_at(x, row, j))
-        at = unsigned(bits_of(value)) * unsigned(0x9E3779B97F4A7C15) >> unsigned(64 - bits)
+        at = unsigned(unsigned(bits_of(value)) * unsigned(GOLDEN)) >> unsigned(64 - bits)
         while table[at] != FEW and values[table[at]] != value:
             at = unsigned((signed(at) + 1) & (1 << bits) - 1)
         if table[at] == FEW:
@@ -132,22 +129,15 @@ def list_few_values(x: Matrix, j: int, few: int, values: Array, which: Array, ta
     return n_distinct
 
 
-@inlined
-def bits_of(value: float) -> int:
-    return int(np.float64(value).view(np.int64))
-
-
-@inlined
 def sort_key(value: float, least: int, most: int) -> int:
     """A whole number that orders as the floats do, with no room wasted on sizes that are absent.
 
     The bits of a float's size already order as sizes do. They run from `least` to `most`.
     """
     size = min(max(bits_of(abs(value)) - least + 1, 0), most - least + 2)
-    return unsigned(most - least + 1) + unsigned(-size if value < 0 else size)
+    return unsigned(most - least + 1 + (-size if value < 0 else size))
 
 
-@inlined
 def rank_values(values: Array, entries: Array, spare: Array, buckets: Array) -> int:
     """Fill `entries` with the rows in order of value; return the number of finite values."""
     least, most, shift = bits_of(np.inf) - 1, 0, unsigned(0)
@@ -166,20 +156,18 @@ def rank_values(values: Array, entries: Array, spare: Array, buckets: Array) -> 
             continue
         run = entries[start:stop]  # equal in their top 32 bits; the other bits settle their order
         if len(run) > 1:
+            low_bits = (unsigned(1) << shift) - unsigned(1)
             for entry in run:
-                entry.rank = sort_key(values[entry.item], least, most) & (
-                    unsigned(1) << shift
-                ) - unsigned(1)
+                entry.rank = sort_key(values[entry.item], least, most) & low_bits
             sort_entries(run, spare, buckets)
         previous = run[0].rank
         for entry in run:
             n_values += entry.rank != previous
             previous, entry.rank = entry.rank, n_values
         n_values, start = n_values + 1, stop
-    return n_values - (values[entries[-1].item] == np.inf)
+    return n_values - signed(values[entries[-1].item] == np.inf)
 
 
-@inlined
 def sort_entries(entries: Array, spare: Array, buckets: Array) -> None:
     """A stable sort by rank: by insertion when short, else a few bits at a time (radix sort)."""
     n = len(entries)
@@ -214,20 +202,3 @@ def sort_entries(entries: Array, spare: Array, buckets: Array) -> None:
         source, target, in_place = target, source, not in_place
     if not in_place:
         copy_into(entries, source)
-
-
-@inlined
-def stable_partition(order: Array, place: Array, middle: int, spare: Array) -> None:
-    """Split a node's sorted column between its children, so that both parts stay sorted.
-
-    Each row has moved to `place[row]`; places before `middle` belong to the left child.
-    """
-    n_left = n_right = unsigned(0)
-    for i in range(len(order)):
-        rank, item = order[i].rank, place[order[i].item]
-        # Write to both sides and keep one: cheaper than an `if` that cannot be predicted.
-        order[n_left].rank, order[n_left].item = rank, item
-        spare[n_right].rank, spare[n_right].item = rank, item
-        n_left += unsigned(item < middle)
-        n_right += unsigned(item >= middle)
-    copy_into(order[n_left:], spare[:n_right])

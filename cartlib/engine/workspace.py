@@ -1,14 +1,23 @@
-"""The arrays that a growing tree works in, allocated once per thread and used again."""
+"""A tree while it grows: its nodes, their rows, and room to work, all allocated beforehand."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.impurity import NO_TABLE, Criterion
-from .compiler import Array, Callback, inlined, read_only, record, unsigned
-from .nodes import NODE, Matrix
+from .criterion import ENTROPY, NO_TABLE, Callback, Criterion, n_log_n_table
+from .matrix import Matrix
+from .nodes import FITTED, NODE, ROUTE, TEST, Node, children_in
+from .primitives import NONE, Array, read_only, record, unsigned
 from .sorting import ENTRY, KEPT, MAX_BITS, SortedTable
 
+GROWING_NODE = record(
+    **TEST,
+    **FITTED,
+    seed="u8",  # draws the columns that a forest's node may search
+    number="i4",
+    start="i4",  # the node owns the places from here, one for each of its rows
+    next="i4",  # the node that waits behind this one
+)
 # What the scan adds up: one row, or all the rows that share a value and a class.
 ITEM = record(
     amount="f8",  # goes into one slot of the totals: weight x residual, or just the weight
@@ -17,6 +26,8 @@ ITEM = record(
     n_rows="i4",
 )
 SPOT = record(counted="u4", first_cell="u4")  # where a column is tallied
+LEVEL = record(total="f8", weight="f8", mean="f8", first="i8")  # and its first entry in an order
+WAITING = record(first="i8", n_rows="i8", budget="i8", most_nodes="i8")  # see waiting.py
 ALL_SUBSETS_UP_TO = 10  # levels, when there are more than two classes
 
 
@@ -24,11 +35,11 @@ class Limits(NamedTuple):
     """The stopping rules, as plain numbers."""
 
     max_depth: int
-    min_split: int
-    min_leaf: int
-    max_leaves: int  # 0: no budget
-    min_decrease: float
-    n_searched: int  # columns searched at each node
+    min_samples_split: int
+    min_samples_leaf: int
+    max_leaf_nodes: int  # 0: no budget
+    min_impurity_decrease: float
+    max_features: int
 
 
 class Target(NamedTuple):
@@ -38,119 +49,155 @@ class Target(NamedTuple):
     callback: Callback | None = None  # the reader's own criterion
 
 
-class Sample(NamedTuple):
-    """The rows a tree learns from. Every node owns one stretch of `rows`, `items` and `order`."""
+class Tally(NamedTuple):
+    """Room to count a node's rows per value, and to list the results for the scan."""
 
-    y: Array
-    weight: Array
-    rows: Array  # the table's row at each place
-    items: Array  # what the row at each place adds to the scan
-    order: Array  # for each kept column, the places in order of rank
+    spots: Array
+    first_cell: Array  # of each column being searched; last, how many are still to be read
+    cells: Array  # zero between uses
+    filled: Array  # a bit per cell of one column
+    items: Array
+    entries: Array
 
 
-class Work(NamedTuple):
-    """What all the threads that grow one tree share."""
+class Room(NamedTuple):
+    """Room for the work on one node."""
+
+    sides: Array  # the class totals left and right of the cut
+    drawn: Array  # the columns, with those being searched in front
+    levels: Array
+    keys: Array
+    buckets: Array
+    spare: Array  # of entries
+    place: Array  # for each place, where its row goes
+
+
+class GrowingTree(NamedTuple):
+    """Rows stand in numbered *places*, and every node owns one stretch of them."""
 
     x: Matrix
     columns: Array
     ranks: Array
-    sample: Sample
+    y: Array
+    weight: Array
     limits: Limits
+    rows: Array  # the table's row at each place
+    items: Array  # what the row at each place adds to the scan
+    order: Array  # for each kept column, the places in order of rank
     nodes: Array
     totals: Array  # a row per node: its mean, or the weight of each class
-    counters: Array  # [nodes in use, rows that have reached a leaf]
-
-
-class Lineup(NamedTuple):
-    """Room to count a node's rows per value, and to list the results for the scan."""
-
-    spots: Array
-    first_cell: Array  # of each column being searched
-    cells: Array  # zero between uses
-    filled: Array  # a bit per cell of one column
-    items: Array
-    order: Array
-
-
-class Scratch(NamedTuple):
-    """One thread's own room."""
-
+    n_nodes: Array  # one number
+    # Each thread that works on the tree has its own of the rest.
     criterion: Criterion
-    lineup: Lineup
-    sides: Array  # the totals left and right of the cut
-    drawn: Array  # the columns that a node searches
-    arranged: Array
-    keys: Array
-    buckets: Array
-    level_side: Array  # for the best split so far, if it is on a category
-    place: Array
+    routes: Array  # for the test being made, if it is of a category
+    waiting: Array
+    tally: Tally
+    room: Room
 
 
-def new_work(
+def new_tree(
     table: SortedTable, target: Target, limits: Limits, capacity: int, in_place: bool
-) -> Work:
+) -> GrowingTree:
     """Set out the arrays for tree after tree or, `in_place`, for one that uses up the table."""
-    n, p = table.x.n_rows, table.x.n_columns
+    n, p, y = table.x.n_rows, table.x.n_columns, read_only(target.y)
+    data = table.x, read_only(table.columns), read_only(table.ranks), y, y  # weights come later
     order = table.order if in_place else np.empty((p, n), ENTRY)
-    y = read_only(target.y)
-    return Work(
-        table.x,
-        read_only(table.columns),
-        read_only(table.ranks),
-        Sample(y, y, np.empty(n, np.uint32), np.empty(n, ITEM), order),  # weights come later
-        limits,
-        np.empty(capacity, NODE),
-        np.empty((capacity, max(target.n_classes, 1))),
-        np.empty(2, np.int64),
+    places = np.empty(n, np.uint32), np.empty(n, ITEM), order
+    totals = np.empty((capacity, max(target.n_classes, 1)))
+    nodes = np.empty(capacity, GROWING_NODE), totals, np.empty(1, np.int64)
+    address = target.callback.address if target.callback else 0
+    criterion = Criterion(target.kind, NO_TABLE, address, NO_TABLE)
+    later: Any = None
+    return with_own_room(GrowingTree(*data, limits, *places, *nodes, criterion, *[later] * 4))
+
+
+def with_own_room(tree: GrowingTree) -> GrowingTree:
+    """The same tree, for one more thread to work on."""
+    n, p, n_slots = len(tree.rows), len(tree.columns), tree.totals.shape[1]
+    sizes = np.sort(tree.columns["n_values"][tree.columns["counted"] != KEPT]).tolist() or [0]
+    searched, n_ranks = sizes[-tree.limits.max_features :], sizes[-1] + 1
+    n_cells = (sum(searched) + len(searched)) * 2 * n_slots  # slots are padded to a power of two
+    n_items = min(n, n_ranks * n_slots) + 1
+    n_moves = n_slots << (ALL_SUBSETS_UP_TO + 1) if n_slots > 2 else 0
+    small = np.empty((3, n_slots + 16))  # the padding keeps other threads off these cache lines
+    tally = Tally(
+        np.empty(p, SPOT),
+        np.zeros(p + 1, np.uint32),
+        np.zeros(n_cells, ITEM),
+        np.zeros(n_ranks * n_slots // 32 + 1, np.uint64),
+        np.empty(2 * n_items, ITEM),
+        np.empty(n_items, ENTRY),
     )
+    room = Room(
+        small,
+        np.empty(p, np.uint32),
+        np.empty(n_ranks, LEVEL),
+        np.empty(n_ranks, ENTRY),
+        np.empty(2**MAX_BITS, np.uint32),
+        np.empty(max(n, n_moves), ENTRY),
+        np.empty(n, np.uint32),
+    )
+    criterion = tree.criterion._replace(shares=small[2, :n_slots])
+    own = np.empty(n_ranks, ROUTE), np.empty(1, WAITING), tally, room
+    return GrowingTree._make((*tree[:-5], criterion, *own))
 
 
-@inlined
-def keep_rows(work: Work, table_order: Array, place: Array) -> int:
-    """Take the rows of positive weight into the sample, still sorted; return how many they are."""
-    sample, n_rows, absent = work.sample, 0, len(work.sample.rows)
-    for row in range(len(sample.rows)):
-        sample.rows[n_rows], place[row] = row, n_rows if sample.weight[row] else absent
-        n_rows += sample.weight[row] > 0
-    for j in range(len(work.columns)):
-        n, order = unsigned(0), sample.order[j]
-        if work.columns[j].counted == KEPT:
+def with_target(tree: GrowingTree, y: Array, weight: Array) -> GrowingTree:
+    criterion = tree.criterion
+    if criterion.kind == ENTROPY:
+        criterion = criterion._replace(table=n_log_n_table(weight))
+    return tree._replace(y=read_only(y), weight=read_only(weight), criterion=criterion)
+
+
+def fitted_nodes(tree: GrowingTree) -> Array:
+    """A view of the nodes in use, without the fields that only growth needs."""
+    return np.ndarray(tree.n_nodes[0], NODE, tree.nodes, strides=tree.nodes.strides)
+
+
+def new_node(tree: GrowingTree, number: int, depth: int, seed: int) -> Node:
+    node = tree.nodes[number]
+    node.number, node.depth, node.seed = number, depth, seed
+    node.n_rows = node.n_children = node.first_child = node.n_routes = node.first_route = 0
+    node.column = node.missing = node.fallback = NONE
+    node.threshold = node.above = node.gain = 0.0
+    return node
+
+
+def new_root(tree: GrowingTree, table_order: Array, seed: int) -> Node:
+    """Empty the tree, and give its root the rows of positive weight, still sorted."""
+    root, place, absent, n_rows = new_node(tree, 0, 0, seed), tree.room.place, len(tree.rows), 0
+    for row in range(len(tree.rows)):
+        tree.rows[n_rows], place[row] = row, n_rows if tree.weight[row] else absent
+        n_rows += tree.weight[row] > 0
+    for j in range(len(tree.columns)):
+        n, order = unsigned(0), tree.order[j]
+        if tree.columns[j].counted == KEPT:
             for entry in table_order[j]:
                 rank, item = entry.rank, place[entry.item]
                 order[n].rank, order[n].item = rank, item
                 n += unsigned(item != absent)
-    return n_rows
+    root.start, root.n_rows, tree.n_nodes[0] = 0, n_rows, 1
+    return root
 
 
-def new_scratch(work: Work, target: Target, table: Array = NO_TABLE) -> Scratch:
-    n, p, n_slots = len(work.sample.rows), len(work.columns), work.totals.shape[1]
-    sizes = np.sort(work.columns["n_values"][work.columns["counted"] != KEPT]).tolist() or [0]
-    searched = sizes[-work.limits.n_searched :]
-    n_cells = (sum(searched) + len(searched)) * 2 * n_slots  # slots are padded to a power of two
-    n_items = min(n, (sizes[-1] + 1) * n_slots) + 1
-    n_moves = n_slots << (ALL_SUBSETS_UP_TO + 1) if n_slots > 2 else 0
-    lineup = Lineup(
-        np.empty(p, SPOT),
-        np.empty(p, np.uint32),
-        np.zeros(n_cells, ITEM),
-        np.zeros((sizes[-1] + 1) * n_slots // 32 + 1, np.int64),
-        np.empty(2 * n_items, ITEM),
-        np.empty(n_items, ENTRY),
-    )
-    padded = n_slots + 16  # keeps other threads' small arrays off these cache lines
-    return Scratch(
-        Criterion(
-            target.kind,
-            target.callback.address if target.callback else 0,
-            table,
-            np.empty(padded)[:n_slots],
-        ),
-        lineup,
-        np.empty((3, padded)),
-        np.empty(p, np.uint32),
-        np.empty(max(n, n_moves), ENTRY),
-        np.empty(sizes[-1] + 1, ENTRY),
-        np.empty(2**MAX_BITS, np.uint32),
-        np.empty(sizes[-1] + 1, np.int32),
-        np.empty(n, np.uint32),
-    )
+def stretch(array: Array, node: Node) -> Array:
+    """A node's own part of an array that has an element for each place."""
+    return array[node.start : node.start + node.n_rows]
+
+
+def children(tree: GrowingTree, node: Node) -> Array:
+    return children_in(tree.nodes, node)
+
+
+def set_item(item: Any, weight: float, amount: float, slot: float) -> None:
+    item.weight, item.amount, item.slot, item.n_rows = weight, amount, slot, 1
+
+
+def check_rounding(y: Array, weight: Array, rows: Array, mean: float) -> tuple[float, float, bool]:
+    """The rows' weight; what rounding took from their mean; and whether all their y are equal."""
+    total, drift, all_equal = 0.0, 0.0, True
+    for row in rows:
+        total += weight[row]
+        drift += weight[row] * (y[row] - mean)
+        all_equal &= y[row] == y[rows[0]]
+    return total, drift / total, all_equal

@@ -1,20 +1,25 @@
 """What every estimator shares: taking the user's data in, and scikit-learn's conventions."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from ..core.impurity import CLASS_CRITERIA, CUSTOM, SQUARED_ERROR
-from ..engine.compiler import Array, Callback
-from ..engine.nodes import Matrix, Tree
+from ..core.leaf import majority
+from ..core.tree import Tree
+from ..engine.criterion import CLASS_CRITERIA, CUSTOM, SQUARED_ERROR, Callback
+from ..engine.matrix import Matrix
+from ..engine.primitives import Array
 from ..engine.sorting import SortedTable, sort_table
 from ..engine.workspace import Limits, Target
 from ..inputs.parameters import jobs_of, limits_of, one_of, seed_of
 from ..inputs.table import Schema, convert_table, learn_table
 from ..inputs.targets import class_target, known_classes, numeric_target, row_weights
 from ..show.model import Model
+from .parallel import in_threads
 
 
 class Training(NamedTuple):
@@ -31,32 +36,31 @@ class Training(NamedTuple):
     n_jobs: int
 
     def model(self, tree: Tree) -> Model:
-        return Model(tree, self.schema, self.classes, self.target_name)
+        return Model(tree, self.schema, self.classes, self.target_name, tree)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Estimator(BaseEstimator):
-    # All that a fit learns is stored in one step, so a failed fit changes nothing.
-    _state: Any
+    """The fields of an estimator, here and in its subclasses, are its parameters."""
+
     _classifies = False
-    _subset_kinds: tuple[str, ...] = ("category",)  # the kinds of column with no threshold
-    random_state: Any
+    _subset_kinds: ClassVar[tuple[str, ...]] = (
+        "category",
+    )  # the kinds of column with no threshold
 
-    def _keep(self, parameters: dict[str, Any]) -> None:
-        """Store a constructor's arguments unchanged, as scikit-learn requires."""
-        self.__dict__.update({name: value for name, value in parameters.items() if name != "self"})
+    max_depth: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: float = 1
+    n_jobs: int | None = None
+    random_state: Any = 0
 
-    @property
-    def _fitted(self) -> Any:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
-        return self._state
-
-    @property
-    def _model(self) -> Model:
-        return self._fitted.model
+    @cached_property
+    def model_(self) -> Any:
+        """All that `fit` learned. It is stored in one step, so a failed fit changes nothing."""
+        raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
 
     def __sklearn_is_fitted__(self) -> bool:
-        return "_state" in vars(self)
+        return "model_" in vars(self)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -69,7 +73,7 @@ class Estimator(BaseEstimator):
     def _prepare(
         self, X: Any, y: Any, sample_weight: Any, schema: Schema | None = None
     ) -> Training:
-        seed, n_jobs = seed_of(self.random_state), jobs_of(vars(self).get("n_jobs"))
+        seed, n_jobs = seed_of(self.random_state), jobs_of(self.n_jobs)
         schema, x = learn_table(X) if schema is None else (schema, self._convert(X))
         weight = row_weights(sample_weight, x.n_rows)
         limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
@@ -83,37 +87,49 @@ class Estimator(BaseEstimator):
             else:
                 name = one_of("criterion", criterion, CLASS_CRITERIA, ", or a function")
                 target = Target(codes, len(classes), CLASS_CRITERIA[name])
-        n_levels, share = schema.n_levels(*self._subset_kinds), limits.n_searched / x.n_columns
-        table = sort_table(x, n_levels, share, n_jobs)
+        n_levels, share = schema.n_levels(*self._subset_kinds), limits.max_features / x.n_columns
+        run_all = partial(in_threads, n_jobs=n_jobs if x.cells.size > 250_000 else 1)
+        table = sort_table(x, n_levels, share, run_all)
         name = "y" if getattr(y, "name", None) in (None, "") else str(y.name)
         return Training(schema, table, target, classes, name, weight, limits, seed, n_jobs)
 
     def _convert(self, X: Any) -> Matrix:
-        return convert_table(X, self._model.schema, type(self).__name__)
+        return convert_table(X, self.model_.schema, type(self).__name__)
 
     @property
     def n_features_in_(self) -> int:
         """The number of columns seen in `fit`."""
-        return len(self._model.schema.columns)
+        return len(self.model_.schema.columns)
 
     @property
     def feature_names_in_(self) -> Array:
         """Their names, if all were strings."""
-        labels = self._model.schema.labels
+        labels = self.model_.schema.labels
         if not labels or not all(isinstance(label, str) for label in labels):
             raise AttributeError("The training table had no column names.")
         return np.array(labels, object)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
+class Binary(Estimator):
+    """The further parameters of all that grow CART's trees."""
+
+    max_leaf_nodes: int | None = None
+    min_impurity_decrease: float = 0.0
+    max_features: float | str | None = None
+
+
 class Classifier(ClassifierMixin):
     _classifies = True
-    _model: Model
+    model_: Any
 
     @property
     def classes_(self) -> Array:
         """The classes, sorted; the columns of `predict_proba` are in this order."""
-        assert self._model.classes is not None
-        return self._model.classes
+        return self.model_.classes
+
+    def _vote(self, shares: Array) -> Array:
+        return self.classes_[majority(shares)]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows classified correctly, for labels of any type."""

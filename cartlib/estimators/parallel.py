@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from itertools import starmap
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
@@ -37,24 +38,25 @@ def in_threads(
         running = {pool.submit(run, task) for task in tasks}
         while running:
             done, running = wait(running, return_when=FIRST_COMPLETED)
-            running |= {pool.submit(run, task) for job in done for task in job.result() or ()}
-            report()
+            for job in done:
+                running |= {pool.submit(run, task) for task in job.result() or ()}
+                report()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
 def spread(
-    run: Callable[[Task], Result], tasks: Iterable[Task], n_tasks: int, n_jobs: int, unit: str
+    run: Callable[..., Result], tasks: Iterable[Any], n_tasks: int, n_jobs: int, unit: str
 ) -> Iterator[Result]:
     """Results of independent tasks, in order: on threads, or on the joblib backend selected."""
-    results: Iterable[Result] = map(run, tasks)
+    results: Iterable[Result] = starmap(run, tasks)
     if n_jobs > 1:
         parallel = Parallel(n_jobs, prefer="threads", return_as="generator")
-        results = parallel(delayed(run)(task) for task in tasks)
+        results = parallel(delayed(run)(*task) for task in tasks)
     with Progress(n_tasks, unit) as progress:
-        for done, result in enumerate(results, 1):
+        for result in results:
             yield result
-            progress.show(done)
+            progress.add(1)
 
 
 class Progress:
@@ -62,18 +64,20 @@ class Progress:
 
     def __init__(self, total: int, unit: str, wanted: bool = True) -> None:
         self.total, self.unit, self.wanted = total, unit, wanted
+        self.done = 0
         self.began: float | None = None
         self.bar: Any = None
 
-    def show(self, done: int) -> None:
+    def add(self, more: int) -> None:
+        self.done += more
         self.began = self.began or time.monotonic()  # after the first step, which may compile
         if self.bar is not None:
-            self.bar.update(done - self.bar.n)
+            self.bar.update(more)
         elif self.wanted and time.monotonic() - self.began >= PATIENCE:
             from tqdm import tqdm
 
             self.bar = tqdm(
-                total=self.total, initial=done, unit=self.unit, leave=False, file=sys.stderr
+                total=self.total, initial=self.done, unit=self.unit, leave=False, file=sys.stderr
             )
 
     def __enter__(self) -> "Progress":

@@ -2,49 +2,42 @@
 
 import copy
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import RegressorMixin
 
-from ..core import prune as pruning
-from ..core.grow import Grower
-from ..core.id3 import CHOICES, grow_id3
-from ..core.leaf import plant_once
-from ..core.validate import Scores, choose_subtree, cross_validate, held_out_losses, make_folds
-from ..engine.compiler import Array
-from ..engine.nodes import Tree
-from ..engine.workspace import Target
+from ..core.prune import prune, pruning_path
+from ..core.validate import Data, choose_subtree, score_path
+from ..engine.attributes import BY
+from ..engine.primitives import Array
+from ..engine.workspace import GrowingTree
 from ..inputs.parameters import number, one_of, whole
-from ..inputs.targets import known_classes, numeric_target
 from ..show import candidates, describe
-from ..show.model import Model
-from .base import Classifier, Estimator, Training, as_shares
+from .base import Binary, Classifier, Estimator, Training, as_shares
+from .folds import make_folds
+from .growers import Grower, ID3Grower
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Fitted(NamedTuple):
-    model: Model
-    grown: Tree  # before pruning
-    alpha: float | None = None
-    path: pruning.Path | None = None
-    scores: Scores | None = None
-
-
+@dataclass(eq=False, repr=False, kw_only=True)
 class TreeEstimator(Estimator):
     """The methods of `RegressionTree`, `ClassificationTree` and `ID3Tree`."""
 
-    alpha: float | str | None
-    cv: Any
-    rule: str
+    alpha: float | str | None = None
+    cv: Any = 10
+    rule: str = "min"
 
-    def _grower(self, data: Training, alone: bool, n_jobs: int) -> Callable[[Array], Tree]:
-        """A function from weights to a tree."""
-        return partial(Grower(data.table, data.target, data.limits, n_jobs, alone), seed=data.seed)
+    def _grower(self, data: Training, alone: bool) -> Grower:
+        return Grower(data.table, data.target, data.limits, alone)
+
+    def _candidates(self, root: GrowingTree, data: Training) -> pd.DataFrame:
+        return candidates.binary_candidates(root, data.schema)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree, and prune it if `alpha` says so.
@@ -58,85 +51,67 @@ class TreeEstimator(Estimator):
         one_of("rule", self.rule, ("min", "1se"))
         data = self._prepare(X, y, sample_weight)
         folds = make_folds(self.cv, X, data.target, data.weight, data.seed) if by_cv else []
-        grow = self._grower(data, alone=not by_cv, n_jobs=data.n_jobs)
-        tree = grown = grow(data.weight)
-        path = scores = None
+        grower, regression = self._grower(data, alone=not by_cv), not self._classifies
+        model = data.model(grower(data.weight, data.seed, n_jobs=data.n_jobs))
         if self.alpha is not None:
-            path = pruning.pruning_path(grown, not self._classifies)
+            path, scores = pruning_path(model.grown, regression), None
             if alpha is None:
-                grow = grow if data.n_jobs == 1 else self._grower(data, alone=False, n_jobs=1)
-                rows = data.table.x, data.target, data.weight
-                scores = cross_validate(grow, path.alpha, *rows, folds, data.n_jobs)
+                seeds, rows = [data.seed] * len(folds), (data.table.x, data.target.y, data.weight)
+                grow_each = partial(grower.each, seeds=seeds, n_jobs=data.n_jobs, unit="fold")
+                scores = score_path(grow_each, Data(*rows, regression), folds, path.alpha)
                 alpha = float(path.alpha[choose_subtree(scores, self.rule)])
-            tree = pruning.prune(grown, path, alpha)
-        self._state = Fitted(data.model(tree), grown, alpha, path, scores)
+            tree = prune(model.grown, path, alpha)
+            model = model._replace(tree=tree, alpha=alpha, known_path=path, scores=scores)
+        self.model_ = model
         return self
 
     def apply(self, X: Any) -> Array:
         """The node where each row ends, as numbered in `nodes()`."""
-        return self._model.tree.apply(self._convert(X))
+        return self.model_.tree.apply(self._convert(X))
 
     def predict(self, X: Any) -> Array:
         """The mean, or the majority class, of each row's leaf."""
         reached = self.apply(X)
-        if len(reached) < len(self._model.tree.nodes):
-            return self._model.predictions(reached)
-        return self._model.predictions()[reached]
+        if len(reached) < len(self.model_.tree.nodes):
+            return self.model_.predictions(reached)
+        return self.model_.predictions()[reached]
 
     def get_n_leaves(self) -> int:
         """The number of leaves."""
-        return self._model.tree.n_leaves
+        return self.model_.tree.n_leaves
 
     def get_depth(self) -> int:
         """The number of tests on the longest path."""
-        return int(self._model.tree.nodes["depth"][-1])
+        return int(self.model_.tree.nodes["depth"][-1])
 
     @property
     def feature_importances_(self) -> Array:
         """Each column's share of the tree's total gain."""
-        return as_shares(self._model.tree.gain_by_column(self.n_features_in_))
+        return as_shares(self.model_.tree.gain_by_column(self.n_features_in_))
 
     @property
     def alpha_(self) -> float | None:
         """The alpha at which the tree was pruned; None if it was not."""
-        return self._fitted.alpha
+        return self.model_.alpha
 
     @property
     def cv_results_(self) -> pd.DataFrame:
         """The pruning path, with each subtree's `cv_error` (mean loss per row) and `cv_se`."""
-        scores = self._fitted.scores
+        scores = self.model_.scores
         if scores is None:
             raise AttributeError("cv_results_ needs a tree fitted with alpha='cv'.")
         return self.pruning_path().assign(cv_error=scores.error, cv_se=scores.se)
-
-    def _path(self) -> pruning.Path:
-        return self._fitted.path or pruning.pruning_path(self._fitted.grown, not self._classifies)
 
     def pruning_path(self) -> pd.DataFrame:
         """The optimal subtrees of the tree as grown: `alpha` (from which each is optimal),
         `n_leaves`, `risk`, and alpha on rpart's scale (`cp`) and scikit-learn's (`ccp_alpha`).
         """
-        path, root = self._path(), self._fitted.grown.nodes[0]
+        path, root = self.model_.path(), self.model_.grown.nodes[0]
         table = {"alpha": path.alpha, "n_leaves": path.n_leaves, "risk": path.risk}
         table["cp"] = path.alpha / (root["risk"] or 1.0)
         if not self._classifies:
             table["ccp_alpha"] = path.alpha / root["weight"]
         return pd.DataFrame(table)
-
-    def _errors_along_path(self, X: Any, y: Any) -> Array:
-        """The mean loss of each subtree on the pruning path, on these rows."""
-        x, classes = self._convert(X), self._model.classes
-        codes = (
-            numeric_target(y, x.n_rows) if classes is None else known_classes(y, x.n_rows, classes)
-        )
-        target, weight = (
-            Target(codes, 0 if classes is None else len(classes), None),
-            np.ones(x.n_rows),
-        )
-        sums = held_out_losses(
-            self._fitted.grown, self._path().alpha, x, target, weight, np.arange(x.n_rows)
-        )
-        return sums[:, 0] / x.n_rows
 
     def prune(self, alpha: float | None = None, n_leaves: int | None = None) -> Self:
         """A new fitted estimator, cut from the tree as grown: the subtree for `alpha`, or the
@@ -144,12 +119,12 @@ class TreeEstimator(Estimator):
         """
         if (alpha is None) == (n_leaves is None):
             raise ValueError("Give prune either alpha or n_leaves.")
-        path, grown, pruned = self._path(), self._fitted.grown, copy.copy(self)
+        path, grown, pruned = self.model_.path(), self.model_.grown, copy.copy(self)
         if alpha is None:
             alpha = path.alpha[np.argmax(path.n_leaves <= whole("n_leaves", n_leaves, 1))]
         pruned.alpha = alpha = number("alpha", alpha)
-        model = self._model._replace(tree=pruning.prune(grown, path, alpha))
-        pruned._state = Fitted(model, grown, alpha, path, self._fitted.scores)
+        tree = prune(grown, path, alpha)
+        pruned.model_ = self.model_._replace(tree=tree, alpha=alpha, known_path=path)
         return pruned
 
     def nodes(self) -> pd.DataFrame:
@@ -159,15 +134,15 @@ class TreeEstimator(Estimator):
         `missing_to` is the child that a missing value takes. `gain` is the decrease in weight x
         impurity; in `ID3Tree` it is the information gain in bits.
         """
-        return describe.node_table(self._model, multiway=isinstance(self, ID3Tree))
+        return describe.node_table(self.model_, multiway=isinstance(self, ID3Tree))
 
     def rules(self) -> pd.DataFrame:
         """A row per leaf, from left to right, with the conditions on its path merged."""
-        return describe.rule_table(self._model)
+        return describe.rule_table(self.model_)
 
     def to_text(self) -> str:
         """The tree as indented text."""
-        return describe.tree_text(self._model)
+        return describe.tree_text(self.model_)
 
     def explain(self, row: Any) -> str:
         """One row's path, in words. `row` is a dict, a Series, a list or a one-row table."""
@@ -176,24 +151,20 @@ class TreeEstimator(Estimator):
         x = self._convert([row] if np.ndim(row) == 1 else row)
         if x.n_rows != 1:
             raise ValueError(f"explain takes one row, not {x.n_rows}.")
-        return describe.explanation(self._model, x)
+        return describe.explanation(self.model_, x)
 
     def candidate_splits(
         self, X: Any, y: Any, node: int = 0, sample_weight: Any = None
     ) -> pd.DataFrame:
         """Every split weighed at a node, best first. Pass the training data, weights too."""
-        tree, schema = self._model.tree, self._model.schema
+        tree, schema = self.model_.tree, self.model_.schema
         if whole("node", node, 0) >= len(tree.nodes):
             raise ValueError(f"node must be below {len(tree.nodes)}, the number of nodes.")
         data = self._prepare(X, y, sample_weight, schema)
         weight = data.weight * tree.is_below(node)[tree.apply(data.table.x)]
         if not weight.any():
             raise ValueError(f"No row of X reaches node {node}.")
-        work, scratch = plant_once(data.table, data.target, weight, data.limits, in_place=True)
-        if isinstance(self, ID3Tree):
-            by = "gain_ratio" if self.criterion == "gain_ratio" else "gain"
-            return candidates.multiway_candidates(work, scratch, schema, by)
-        return candidates.binary_candidates(work, scratch, data.target, schema)
+        return self._candidates(self._grower(data, alone=True).planted(weight), data)
 
     def plot(self, ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Draw the tree, and return the Axes. `cartlib.plot_tree` lists the options."""
@@ -211,7 +182,8 @@ class TreeEstimator(Estimator):
     _repr_html_ = None  # a notebook shows the picture, not scikit-learn's box of parameters
 
 
-class RegressionTree(RegressorMixin, TreeEstimator):
+@dataclass(eq=False, repr=False, kw_only=True)
+class RegressionTree(RegressorMixin, TreeEstimator, Binary):
     """A CART tree that predicts a number: the mean of its leaf.
 
     Parameters
@@ -242,31 +214,15 @@ class RegressionTree(RegressorMixin, TreeEstimator):
         Draws the folds and `max_features`.
     """
 
-    def __init__(
-        self,
-        *,
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: float = 1,
-        max_leaf_nodes: int | None = None,
-        min_impurity_decrease: float = 0.0,
-        max_features: float | str | None = None,
-        alpha: float | str | None = None,
-        cv: Any = 10,
-        rule: str = "min",
-        n_jobs: int | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self._keep(locals())
-
 
 class TreeClassifier(Classifier, TreeEstimator):
     def predict_proba(self, X: Any) -> Array:
         """The share of each class in each row's leaf."""
-        return self._model.tree.value[self.apply(X)]
+        return self.model_.tree.predict(self._convert(X))
 
 
-class ClassificationTree(TreeClassifier):
+@dataclass(eq=False, repr=False, kw_only=True)
+class ClassificationTree(TreeClassifier, Binary):
     """A CART tree that predicts a class. It is pruned and cross-validated on misclassification.
 
     Parameters
@@ -280,25 +236,10 @@ class ClassificationTree(TreeClassifier):
     The other parameters are those of `RegressionTree`.
     """
 
-    def __init__(
-        self,
-        *,
-        criterion: str | Callable[[Array], float] = "gini",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: float = 1,
-        max_leaf_nodes: int | None = None,
-        min_impurity_decrease: float = 0.0,
-        max_features: float | str | None = None,
-        alpha: float | str | None = None,
-        cv: Any = 10,
-        rule: str = "min",
-        n_jobs: int | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self._keep(locals())
+    criterion: str | Callable[[Array], float] = "gini"
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ID3Tree(TreeClassifier):
     """Quinlan's ID3: a branch for each value of a category, and a threshold on a number.
 
@@ -315,27 +256,16 @@ class ID3Tree(TreeClassifier):
     """
 
     _subset_kinds = ("category", "ordered")
-    criterion: str
-
-    def __init__(
-        self,
-        *,
-        criterion: str = "gain",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: float = 1,
-        alpha: float | str | None = None,
-        cv: Any = 10,
-        rule: str = "min",
-        n_jobs: int | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self._keep(locals())
+    criterion: str = "gain"
 
     def _criterion(self) -> str:
-        one_of("criterion", self.criterion, CHOICES)
+        one_of("criterion", self.criterion, BY._asdict())
         return "entropy"
 
-    def _grower(self, data: Training, alone: bool, n_jobs: int) -> Callable[[Array], Tree]:
-        settings = data.table, data.target, data.limits, self.criterion, alone
-        return partial(grow_id3, *settings, seed=data.seed)
+    def _grower(self, data: Training, alone: bool) -> Grower:
+        grower = ID3Grower(data.table, data.target, data.limits, alone)
+        grower.choice = self.criterion
+        return grower
+
+    def _candidates(self, root: GrowingTree, data: Training) -> pd.DataFrame:
+        return candidates.multiway_candidates(root, data.schema, self.criterion)

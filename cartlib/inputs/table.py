@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from ..engine.compiler import Array
-from ..engine.nodes import UNSEEN, Matrix
+from ..engine.matrix import UNSEEN, Matrix
+from ..engine.primitives import Array
 from .text_checks import plain, problem_with
 
 MAX_ROWS, MAX_COLUMNS, MAX_LEVELS = 100_000_000, 1_000_000, 50_000

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..engine.nodes import NONE
+from ..core.tree import branch_of_missing
+from ..engine.primitives import NONE
 from ..inputs.table import Column
 from .model import Model
 
@@ -109,8 +110,7 @@ class Branches:
             found = [Condition(levels=frozenset(r)) for r in (range(first), range(first, n_levels))]
         else:
             found = [Condition(high=cut), Condition(low=cut)]
-        missing = node["fallback"] if node["missing"] == NONE else node["missing"]
-        missing = int(missing) if j in self.has_missing else NONE
+        missing = branch_of_missing(node) if j in self.has_missing else NONE
         return [Condition(*c[:3], branch == missing) for branch, c in enumerate(found)]
 
     def step(

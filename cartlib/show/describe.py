@@ -7,7 +7,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from ..engine.nodes import NONE, UNSEEN, Matrix
+from ..core.tree import branch_of_missing
+from ..engine.matrix import UNSEEN, Matrix
+from ..engine.primitives import NONE
 from .conditions import Branches, Condition, Cut, number_text, value_text
 from .model import Model
 
@@ -62,7 +64,7 @@ def node_table(model: Model, multiway: bool) -> pd.DataFrame:
     for j in set(columns) - {NONE}:
         tests = np.flatnonzero(nodes["column"] == j)
         threshold[tests] = schema.columns[j].thresholds(nodes["threshold"][tests])
-    missing = np.where(nodes["missing"] == NONE, nodes["fallback"], nodes["missing"])
+    missing = np.array([branch_of_missing(node) for node in nodes])
     table = pd.DataFrame(
         {
             "parent": pd.Series(model.tree.parents(), dtype="Int64").replace(NONE, pd.NA),

@@ -1,20 +1,46 @@
-"""What a fitted estimator knows: its tree, and the user's names for what is in it."""
+"""What a fitted tree knows: its nodes, their pruning, and the user's names for what is in them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ..engine.compiler import Array
-from ..engine.nodes import Tree
-from ..inputs.table import Schema
+import numpy as np
+
+from ..core.leaf import majority
+from ..core.prune import Path, pruning_path
+from ..core.tree import Tree
+from ..core.validate import Data, Scores, losses_when_pruned
+from ..engine.matrix import Matrix
+from ..engine.primitives import Array
+from ..inputs.table import Schema, convert_table
+from ..inputs.targets import known_classes, numeric_target
 
 
 class Model(NamedTuple):
+    """A tree estimator's `model_`. Words and pictures are made from this alone."""
+
     tree: Tree
     schema: Schema
     classes: Array | None  # None in regression
     target_name: str
+    grown: Tree  # before pruning
+    alpha: float | None = None
+    known_path: Path | None = None
+    scores: Scores | None = None
+
+    def path(self) -> Path:
+        return self.known_path or pruning_path(self.grown, self.classes is None)
+
+    def convert(self, X: Any) -> Matrix:
+        return convert_table(X, self.schema, "the tree")
 
     def predictions(self, nodes: Array | slice = slice(None)) -> Array:
         """What these nodes predict: their means, or their majority classes."""
         if self.classes is None:
             return self.tree.value[nodes, 0]
-        return self.classes[self.tree.value[nodes].argmax(axis=1)]
+        return self.classes[majority(self.tree.value[nodes])]
+
+    def errors_along_path(self, X: Any, y: Any) -> Array:
+        """The mean loss of each subtree on the pruning path, on these rows."""
+        n, classes = (x := self.convert(X)).n_rows, self.classes
+        y = numeric_target(y, n) if classes is None else known_classes(y, n, classes)
+        data = Data(x, y, np.ones(n), classes is None)
+        return losses_when_pruned(self.grown, self.path().alpha, data, np.arange(n))[:, 0] / n

@@ -1,1 +1,1 @@
-"""What the lectures need besides trees: listings, sliders, marking and practice."""
+"""Exercises that mark themselves, and fresh practice problems."""

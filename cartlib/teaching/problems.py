@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.impurity import entropy
-from ..core.information import conditional_entropy, information_gain
 from ..estimators.trees import RegressionTree
+from ..inputs.measures import conditional_entropy, entropy, information_gain
 from ..inputs.parameters import one_of, whole
 from .exercises import Exercise
 
@@ -121,7 +120,7 @@ def gain(rng: np.random.Generator) -> Problem | None:
 
 def link_table(tree: RegressionTree) -> pd.DataFrame:
     """For each node that is split: its RSS, its leaves' RSS, their number, and g."""
-    nodes, shape = tree.nodes(), tree._model.tree
+    nodes, shape = tree.nodes(), tree.model_.tree
     links = pd.DataFrame({"RSS": nodes["risk"]})
     links["leaves' RSS"] = shape.sum_up((nodes["risk"] * nodes["leaf"]).to_numpy())
     links["leaves"] = shape.sum_up(nodes["leaf"].to_numpy(int))
@@ -132,7 +131,7 @@ def link_table(tree: RegressionTree) -> pd.DataFrame:
 def weakest_link(rng: np.random.Generator) -> Problem | None:
     data = pd.DataFrame({"x": np.arange(1, 9), "y": rng.integers(0, 13, 8)})
     tree = RegressionTree(max_leaf_nodes=4).fit(data[["x"]], data["y"])
-    if (tree._model.tree.nodes["risk"].round(6) * 4 % 1).any():
+    if (tree.model_.tree.nodes["risk"].round(6) * 4 % 1).any():
         return None  # awkward fractions
     nodes, links = tree.nodes().reset_index(), link_table(tree).reset_index()
     if len(links) < 3 or not apart(0, *links["g"], by=0.3):

@@ -21,7 +21,7 @@ def salaries(X: pd.DataFrame, y: pd.Series) -> Figure:
 
 
 def walk(tree: Any, X: pd.DataFrame, y: pd.Series, player: dict[str, int]) -> Figure:
-    path = tree._model.tree.path_to(tree.apply(pd.DataFrame([player]))[0])
+    path = tree.model_.tree.path_to(tree.apply(pd.DataFrame([player]))[0])
     _, ax = cartlib.plot_tree_and_partition(tree, X, y, highlight=path)
     ax.plot(*player.values(), "*", ms=22, color=RED, mec="white", zorder=5)
     return ax.figure

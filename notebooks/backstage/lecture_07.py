@@ -16,9 +16,9 @@ from .common import bars, panels
 
 def partly_grown(tree: Any, splits: list[int]) -> Any:
     """The tree with only these nodes split."""
-    part, state = copy.copy(tree), tree._state
-    keep = np.isin(np.arange(len(state.grown.nodes)), splits)
-    part._state = state._replace(model=state.model._replace(tree=state.grown.subtree(keep)))
+    part, grown = copy.copy(tree), tree.model_.grown
+    keep = np.isin(np.arange(len(grown.nodes)), splits)
+    part.model_ = tree.model_._replace(tree=grown.subtree(keep))
     return part
 
 
@@ -65,7 +65,7 @@ def growth_of_size(leaves: pd.DataFrame) -> Figure:
 
 def pixels_read(tree: Any, images: np.ndarray, digits: np.ndarray) -> Figure:
     figure, axes = panels(len(images), 9.5, 2.1)
-    shape, guesses = tree._model.tree, tree.predict(images)
+    shape, guesses = tree.model_.tree, tree.predict(images)
     for ax, image, t, digit, guess in zip(
         axes, images, tree.apply(images), digits, guesses, strict=True
     ):

@@ -43,7 +43,7 @@ def plot_cuts(
     ax.set_xlabel(f"threshold on {feature}", **as_typed(feature))
     ax.set_ylabel(
         "RSS after the split"
-        if estimator._model.classes is None
+        if estimator.model_.classes is None
         else "rows × impurity after the split"
     )
     ax.legend(frameon=False)
@@ -57,15 +57,16 @@ def plot_cv(estimator: Any, ax: Axes | None = None, *, test: tuple[Any, Any] | N
     """
     if not hasattr(estimator, "cv_results_"):
         raise ValueError("plot_cv needs a tree fitted with alpha='cv'.")
-    path, ax, regression = estimator.cv_results_, new_axes(ax), estimator._model.classes is None
+    path, ax, regression = estimator.cv_results_, new_axes(ax), estimator.model_.classes is None
     size, error, se = path["n_leaves"], path["cv_error"], path["cv_se"]
     style: dict[str, Any] = {"marker": "o" if len(path) < 60 else "", "ms": 4}
-    training = path["risk"] / estimator._model.tree.nodes["weight"][0]
+    training = path["risk"] / estimator.model_.tree.nodes["weight"][0]
     ax.plot(size, training, color=GREY, label="training", **style)
     ax.plot(size, error, color=BLUE, label="cross-validation ± 1 SE", **style)
     ax.fill_between(size, error - se, error + se, color=BLUE, alpha=0.15, lw=0)
     if test is not None:
-        ax.plot(size, estimator._errors_along_path(*test), color=ORANGE, label="test", **style)
+        errors = estimator.model_.errors_along_path(*test)
+        ax.plot(size, errors, color=ORANGE, label="test", **style)
     ax.axhline(
         error.min() + se[error[::-1].idxmin()], color=BLUE, ls=":", lw=1, label="least error + 1 SE"
     )

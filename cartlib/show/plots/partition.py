@@ -12,8 +12,9 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
-from ...engine.compiler import Array
-from ...engine.nodes import NONE, branch_taken
+from ...core.leaf import majority
+from ...core.tree import branch_taken
+from ...engine.primitives import NONE, Array
 from ...inputs.table import NUMBER, Column
 from ...inputs.targets import numeric_target, one_per_row
 from ..conditions import value_text
@@ -44,8 +45,7 @@ def regions(
     model: Model, columns: Sequence[int], whole: list[Spans]
 ) -> Iterator[tuple[int, list[Spans]]]:
     """Each node in which rows can end, from left to right, and its stretches of the two axes."""
-    nodes, routes = model.tree.nodes.view(np.recarray), model.tree.routes.view(np.recarray)
-    waiting = [(0, whole)]
+    nodes, waiting = model.tree.nodes, [(0, whole)]
     while waiting:
         t, spans = waiting.pop()
         node = nodes[t]
@@ -56,7 +56,7 @@ def regions(
         parts: dict[int, Spans] = {branch: [] for branch in range(NONE, node["n_children"])}
         for low, high in spans[axis]:
             if model.schema.columns[node["column"]].levels:
-                parts[branch_taken(node, low + 0.5, routes)].append((low, high))
+                parts[branch_taken(model.tree, node, low + 0.5)].append((low, high))
             else:
                 cut = min(max(node["threshold"], low), high)
                 parts[0].append((low, cut))
@@ -153,7 +153,7 @@ def draw_regions(
     if shaded:
         even = 1 / max(value.shape[1], 2)
         lead = (value.max(axis=1, keepdims=True) - even) / (1 - even)
-        colours = tint(class_colours(value.shape[1])[value.argmax(axis=1)], 0.6 * lead)
+        colours = tint(class_colours(value.shape[1])[majority(value)], 0.6 * lead)
     paints, labels, count = [], [], 0
     for t, spans in regions(model, columns, whole):
         leaf, prediction = not model.tree.children(t), prediction_text(model, t)
@@ -218,7 +218,7 @@ def plot_partition(
     """
     model = model_of(estimator)
     columns, schema, ax = columns_to_draw(model), model.schema, new_axes(ax, (6, 4.5))
-    x = None if X is None else estimator._convert(X)
+    x = None if X is None else model.convert(X)
     points = [x.column(j) if x else around_thresholds(model, j) for j in columns]
     whole = [extent(schema.columns[j], values) for j, values in zip(columns, points, strict=True)]
     jitter = [bool(schema.columns[j].levels) for j in columns]

@@ -18,8 +18,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator
 from PIL import Image
 
-from ...engine.compiler import Array
-from ...estimators.trees import TreeEstimator
+from ...core.leaf import majority
+from ...engine.primitives import Array
 from ..conditions import value_text
 from ..model import Model
 
@@ -46,12 +46,13 @@ LOOK: dict[Any, Any] = {
 
 
 def model_of(estimator: Any) -> Model:
-    if not isinstance(estimator, TreeEstimator):
+    model = estimator.model_ if hasattr(type(estimator), "model_") else None
+    if not isinstance(model, Model):
         raise TypeError(
             f"Only a single cartlib tree can be drawn, not a {type(estimator).__name__}. "
             "An ensemble's trees are in its estimators_."
         )
-    return estimator._model
+    return model
 
 
 def new_axes(ax: Axes | None, size: tuple[float, float] = (7, 4)) -> Axes:
@@ -81,7 +82,7 @@ def node_colours(model: Model) -> Array:
     value = model.tree.value
     if model.classes is None:
         return np.asarray(MEANS(mean_scale(model)(value[:, 0])))[:, :3]
-    return tint(class_colours(len(model.classes))[value.argmax(axis=1)], 0.3)
+    return tint(class_colours(len(model.classes))[majority(value)], 0.3)
 
 
 @cache

@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch, Polygon, Rectangle
 
-from ...engine.compiler import Array
+from ...engine.primitives import Array
 from ...inputs.parameters import whole
 from ..model import Model
 from .layout import DROP, FONT, PAD, SMALL, STRIP, Box, choose_boxes, place

@@ -1,0 +1,86 @@
+"""Gradient boosting: add up small trees, each fitted to what the others still get wrong.
+
+`y` and the scores have one row for a number or for two classes. More classes have a row each,
+and then every stage has a tree for each row.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from ..engine.matrix import Matrix
+from ..engine.primitives import Array
+from .tree import Tree
+from .validate import only
+
+
+class Stage(NamedTuple):
+    """The tree of one stage, or its tree for each class, and the weights that they grew on."""
+
+    trees: list[Tree]
+    weight: Array | float = 1.0
+
+    def predict(self, x: Matrix) -> Array:
+        return np.array([tree.predict(x).ravel() for tree in self.trees])
+
+
+class SquaredError:
+    """The loss for a number. The score is the prediction, and a leaf's mean is its best step."""
+
+    def best_constant(self, y: Array, weight: Array) -> Array:
+        return np.average(y, axis=1, weights=weight)[:, None]
+
+    def prediction(self, score: Array) -> Array:
+        return score
+
+    def best_steps(self, stage: Stage, x: Matrix, prediction: Array) -> Stage:
+        return stage
+
+
+class LogLoss:
+    """The loss for classes. The score is the log odds, and `y` is one in the right class."""
+
+    def best_constant(self, y: Array, weight: Array) -> Array:
+        share = np.average(y, axis=1, weights=weight)[:, None].clip(1e-15, 1 - 1e-15)
+        return np.log(share / (1 - share) if len(y) == 1 else share)
+
+    def prediction(self, score: Array) -> Array:
+        return expit(score) if len(score) == 1 else softmax(score, axis=0)
+
+    def best_steps(self, stage: Stage, x: Matrix, prediction: Array) -> Stage:
+        damping = 1 - 1 / len(prediction) or 1.0  # with more classes, all their scores move at once
+        pairs = zip(stage.trees, prediction, strict=True)
+        steps = [newton_step(tree, x, stage.weight * p * (1 - p), damping) for tree, p in pairs]
+        return Stage(steps, stage.weight)
+
+
+Loss = SquaredError | LogLoss
+
+
+def newton_step(tree: Tree, x: Matrix, curvature: Array, damping: float) -> Tree:
+    """Turn mean residuals, which are differences of probabilities, into changes of log odds."""
+    totals = tree.sum_up(np.bincount(tree.apply(x), curvature, len(tree.nodes)))
+    mean_curvature = totals / tree.nodes["weight"]
+    step = damping / np.where(mean_curvature > 1e-150, mean_curvature, np.inf)
+    return tree._replace(value=tree.value * step[:, None])
+
+
+def boost(
+    grow: Callable[[Array], Stage], x: Matrix, y: Array, score: Array, loss: Loss, rate: float
+) -> Iterator[Stage]:
+    """From a constant score, yield tree after tree, each grown on the residuals so far."""
+    while True:
+        prediction = loss.prediction(score)
+        tree = loss.best_steps(grow(y - prediction), x, prediction)
+        score = score + rate * tree.predict(x)
+        yield tree
+
+
+def subsample(weight: Array, part: float, rng: np.random.Generator) -> Array:
+    """Weights that keep a random part of the rows, drawn without replacement."""
+    if part == 1:
+        return weight
+    rows = np.flatnonzero(weight)
+    return only(rng.choice(rows, max(1, int(part * len(rows))), False, shuffle=False), weight)

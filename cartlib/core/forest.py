@@ -1,0 +1,43 @@
+"""Bagging and random forests: average many trees, each grown on a bootstrap sample.
+
+A forest's other draw, of the columns that each node may search, is in `split.choose_split`.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ..engine.matrix import Matrix
+from ..engine.primitives import Array
+from .tree import Tree
+from .validate import only
+
+
+def bootstrap(weight: Array, rng: np.random.Generator) -> Array:
+    """Draw n rows with replacement. A row drawn twice weighs double; one never drawn, nothing."""
+    rows = weight.nonzero()[0]
+    drawn = rows[rng.integers(len(rows), size=len(rows))]
+    return only(drawn, weight)
+
+
+def samples(weight: Array, n_trees: int, seed: int) -> Iterator[Array]:
+    """The weights of each tree. They are drawn in order, so threads and clusters change nothing."""
+    rng = np.random.default_rng(seed)
+    return (bootstrap(weight, rng) for _ in range(n_trees))
+
+
+def average(trees: list[Tree], x: Matrix) -> Array:
+    """The forest's prediction: the mean of its trees' means, or of their class shares."""
+    total = trees[0].predict(x)
+    for tree in trees[1:]:
+        total += tree.predict(x)
+    return total / len(trees)
+
+
+def out_of_bag(trees: list[Tree], weights: Iterable[Array], x: Matrix) -> Array:
+    """For each training row, the average of the trees that never saw it; NaN if all did."""
+    total, n_trees = 0.0, np.zeros((x.n_rows, 1))
+    for tree, weight in zip(trees, weights, strict=True):
+        unseen = (weight == 0)[:, None]
+        total, n_trees = total + tree.predict(x) * unseen, n_trees + unseen
+    return total / np.where(n_trees, n_trees, np.nan)

@@ -1,0 +1,62 @@
+"""The best cut along one order of a node's rows, in one pass, by running sums.
+
+An *item* of the order is one row, or all the rows that share a value and a class. Its `amount` is
+its weighted residual or, for classes, just its weight.
+"""
+
+from ..engine.criterion import SQUARED_ERROR
+from ..engine.lineup import Order, item_at, rank_at
+from ..engine.primitives import NONE, Record
+from ..engine.search import ScannedNode, Side, beats
+from .impurity import class_impurity
+
+
+def scan(node: ScannedNode, order: Order, best_gain: float) -> tuple[float, int]:
+    """Move the rows left one by one, and find the cut that gains most, if it beats best_gain."""
+    left, best_cut = Side(n_rows=0, weight=0.0, total=0.0), NONE
+    for cut in range(order.n_cuts):
+        left = move_left(node, left, item_at(order, cut))
+        if may_cut(node, left, order, cut):
+            gain = split_gain(node, left)
+            if beats(node, gain, best_gain):
+                best_gain, best_cut = gain, cut
+    return best_gain, best_cut
+
+
+def move_left(node: ScannedNode, left: Side, item: Record) -> Side:
+    """Add one more item to the running sums."""
+    if node.criterion.kind != SQUARED_ERROR:
+        node.left_totals[item.slot] += item.amount
+        node.right_totals[item.slot] -= item.amount
+    return Side(left.n_rows + item.n_rows, left.weight + item.weight, left.total + item.amount)
+
+
+def may_cut(node: ScannedNode, left: Side, order: Order, cut: int) -> bool:
+    """No threshold separates equal values, and each side needs enough rows."""
+    return (
+        rank_at(order, cut) != rank_at(order, cut + 1)
+        and left.n_rows >= node.min_samples_leaf
+        and node.n_rows - left.n_rows >= node.min_samples_leaf
+    )
+
+
+def split_gain(node: ScannedNode, left: Side) -> float:
+    if node.criterion.kind == SQUARED_ERROR:
+        return rss_decrease(node, left)
+    return impurity_decrease(node, left)
+
+
+def rss_decrease(node: ScannedNode, left: Side) -> float:
+    """How far a cut lowers the RSS, from the sum of the residuals that go left."""
+    right_weight = node.weight - left.weight
+    return left.total * left.total * node.weight / (left.weight * right_weight)
+
+
+def impurity_decrease(node: ScannedNode, left: Side) -> float:
+    """How far a cut lowers size x impurity, from the class totals on each side."""
+    right_weight = node.weight - left.weight
+    return (
+        node.weight * node.impurity
+        - left.weight * class_impurity(node.criterion, node.left_totals, left.weight)
+        - right_weight * class_impurity(node.criterion, node.right_totals, right_weight)
+    )

@@ -1,0 +1,49 @@
+"""A fitted tree, and how a row finds its leaf."""
+
+from typing import Any
+
+import numpy as np
+
+from ..engine.compiler import compiled
+from ..engine.matrix import Matrix, is_missing
+from ..engine.nodes import LEFT, RIGHT, FlatTree, Node, branch_of_level, descend, is_level
+from ..engine.primitives import NONE, Array
+
+
+def branch_taken(tree: Any, node: Node, value: float) -> int:
+    """The branch that a row takes, given its value of the feature that the node tests."""
+    if is_missing(value):
+        return branch_of_missing(node)
+    if is_level(node, value):
+        return branch_of_level(tree.routes, node, value)
+    return LEFT if value < node.threshold else RIGHT
+
+
+def branch_of_missing(node: Node) -> int:
+    """Where the missing values went in training or, if there were none, the node's fallback."""
+    return node.fallback if node.missing == NONE else node.missing
+
+
+@compiled
+def walk_down(tree: FlatTree, x: Matrix, reached: Array, batch: Array) -> None:
+    """Take every row from the root, branch after branch, as far as it can go."""
+    descend(branch_taken, tree, x, reached, batch)
+
+
+class Tree(FlatTree):
+    """`nodes` lists the root and then each level. `value` has a node's mean, or class shares."""
+
+    def apply(self, x: Matrix) -> Array:
+        """The node where each row ends."""
+        reached = np.zeros(x.n_rows, np.intp)
+        walk_down(self, x, reached, np.empty(256, np.uint32))
+        return reached
+
+    def predict(self, x: Matrix) -> Array:
+        """For each row, the value of its leaf."""
+        return self.value.take(self.apply(x), axis=0)
+
+    def gain_by_column(self, n_columns: int) -> Array:
+        """Variable importance: the gains of all the splits on each column."""
+        splits = self.nodes[self.nodes["n_children"] > 0]
+        return np.bincount(splits["column"], splits["gain"], n_columns).astype(float)

@@ -1,0 +1,89 @@
+"""Room for ID3 to weigh a node's attributes, and for a tree whose size is not known beforehand."""
+
+from collections import namedtuple
+from typing import NamedTuple
+
+import numpy as np
+
+from .nodes import ROUTE, TEST, Node
+from .primitives import NONE, Array, Record, record
+from .workspace import GrowingTree
+
+MAX_NODES = 5_000_000
+Choices = namedtuple("Choices", "gain gain_ratio least_values most_values random")
+BY = Choices(*range(5))
+OPTION = record(**TEST, above="f8", gain="f8", split_information="f8", gain_ratio="f8")
+
+
+class Attributes(NamedTuple):
+    choice: int  # how to choose among them
+    first_route: Array  # the branches of column j are routes first_route[j] to first_route[j + 1]
+    options: Array
+    counts: Array  # for the option being weighed: the weight of each class in each branch,
+    sizes: Array  # each branch's weight,
+    n_rows: Array  # and its rows
+    luck: Array  # random numbers, drawn beforehand; the last element counts those used
+
+
+def with_attributes(tree: GrowingTree, choice: str) -> tuple[GrowingTree, Attributes]:
+    """A category's branches are the levels that it has anywhere in the training rows."""
+    levels = [np.empty(0, int)] * len(tree.columns)
+    for j in np.flatnonzero(tree.columns["is_category"]):
+        found = np.unique(tree.ranks[tree.weight > 0, tree.columns["counted"][j]])
+        levels[j] = found[found < tree.columns["n_values"][j]]
+    routes = np.array([(level, b) for found in levels for b, level in enumerate(found)], ROUTE)
+    first_route, most = np.cumsum([0, *map(len, levels)]), max(2, max(map(len, levels)) + 1)
+    counts = np.empty((most, tree.totals.shape[1])), np.empty(most), np.empty(most, np.int64)
+    options = np.empty(len(levels), OPTION)
+    attributes = Attributes(getattr(BY, choice), first_route, options, *counts, np.zeros(1))
+    return tree._replace(routes=routes), attributes
+
+
+def with_room(tree: GrowingTree, attributes: Attributes) -> GrowingTree:
+    """The tree, with longer node arrays if one more split might not fit."""
+    most_branches = len(attributes.sizes)
+    if (needed := tree.n_nodes[0] + most_branches) > MAX_NODES:
+        raise ValueError(
+            f"ID3 needs more than the limit of {MAX_NODES:,} nodes here, as every level gets a "
+            "branch. Set max_depth, or use ClassificationTree, which groups levels."
+        )
+    if needed > len(tree.nodes):
+        size = min(2 * needed + 100, MAX_NODES)
+        totals = np.resize(tree.totals, (size, tree.totals.shape[1]))
+        tree = tree._replace(nodes=np.resize(tree.nodes, size), totals=totals)
+    tree.waiting["most_nodes"] = len(tree.nodes) - most_branches
+    return tree
+
+
+def with_luck(attributes: Attributes, rng: np.random.Generator, size: int) -> Attributes:
+    unused = attributes.luck[int(attributes.luck[-1]) : -1]
+    return attributes._replace(luck=np.r_[unused, rng.random(size - len(unused)), 0])
+
+
+def next_random(attributes: Attributes) -> float:
+    attributes.luck[-1] += 1
+    return attributes.luck[int(attributes.luck[-1]) - 1]
+
+
+def new_option(attributes: Attributes, i: int, j: int) -> Record:
+    """Start option `i`, a test of column `j`, with nothing counted yet."""
+    option = attributes.options[i]
+    option.column, option.first_route = j, attributes.first_route[j]
+    option.n_routes = attributes.first_route[j + 1] - option.first_route
+    option.threshold, option.above, option.fallback = 0.0, 0.0, NONE
+    for branch in range(max(2, option.n_routes + 1)):
+        attributes.counts[branch, :] = attributes.sizes[branch] = attributes.n_rows[branch] = 0
+    return option
+
+
+def add_row(attributes: Attributes, branch: int, k: int, weight: float) -> None:
+    attributes.counts[branch, k] += weight
+    attributes.sizes[branch] += weight
+    attributes.n_rows[branch] += 1
+
+
+def copy_test(node: Node, option: Record) -> None:
+    node.column, node.threshold, node.above = option.column, option.threshold, option.above
+    node.first_route, node.n_routes = option.first_route, option.n_routes
+    node.n_children, node.missing = option.n_children, option.missing
+    node.gain = option.gain * node.weight

@@ -1,0 +1,90 @@
+"""The machine code for each operation of `primitives.py`. Imported only in order to compile."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from . import primitives
+
+
+def returning(result: Any) -> Callable[[Callable[..., Any]], None]:
+    """Register the generator of code for the primitive that has its name."""
+
+    def register(generate: Callable[..., Any]) -> None:
+        primitive = getattr(primitives, generate.__name__)
+
+        @infer_global(primitive)
+        class Signature(AbstractTemplate):
+            def generic(self, kinds: Any, keywords: Any) -> Any:
+                return result(*map(types.unliteral, kinds))
+
+        @lower_builtin(primitive, types.VarArg(types.Any))
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            def prepared(kind: Any, value: Any) -> Any:
+                if isinstance(kind, types.Array):
+                    return context.make_array(kind)(context, builder, value)
+                whole = isinstance(kind, types.Integer | types.Boolean)
+                return context.cast(builder, value, kind, types.int64) if whole else value
+
+            return generate(builder, *map(prepared, signature.args, values))
+
+    return register
+
+
+@returning(types.int64)
+def signed(builder: Any, n: Any) -> Any:
+    return n if n.type == cgutils.intp_t else builder.fptosi(n, cgutils.intp_t)
+
+
+@returning(types.uint64)
+def unsigned(builder: Any, n: Any) -> Any:
+    return n if n.type == cgutils.intp_t else builder.fptosi(n, cgutils.intp_t)
+
+
+@returning(types.int64)
+def bits_of(builder: Any, value: Any) -> Any:
+    return builder.bitcast(value, cgutils.intp_t)
+
+
+@returning(types.int64)
+def lowest_bit(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, cgutils.true_bit)
+
+
+@returning(types.boolean)
+def rarely(builder: Any, condition: Any) -> Any:
+    condition = builder.trunc(condition, cgutils.bool_t)
+    with builder.if_then(condition, likely=False):  # an empty instruction keeps the jump in
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+    return condition
+
+
+@returning(types.void)
+def prefetch(builder: Any, array: Any, index: Any) -> None:
+    offset = builder.mul(index, builder.extract_value(array.strides, 0))
+    at = cgutils.pointer_add(builder, array.data, offset, cgutils.voidptr_t)
+    options = [cgutils.int32_t(n) for n in (0, 3, 1)]  # for reading, into every cache, as data
+    kind = ir.FunctionType(ir.VoidType(), [at.type] + [cgutils.int32_t] * 3)
+    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(fetch, [at, *options])
+
+
+@returning(types.void)
+def copy_into(builder: Any, target: Any, source: Any) -> None:
+    cgutils.raw_memmove(builder, target.data, source.data, source.nitems, source.itemsize)
+
+
+@returning(types.int64)
+def claim(builder: Any, counter: Any, amount: Any) -> Any:
+    return builder.atomic_rmw("add", counter.data, amount, "monotonic")
+
+
+@returning(types.float64)
+def call_at(builder: Any, address: Any, vector: Any) -> Any:
+    kind = ir.FunctionType(ir.DoubleType(), [vector.data.type, cgutils.intp_t])
+    return builder.call(builder.inttoptr(address, kind.as_pointer()), [vector.data, vector.nitems])

@@ -1,0 +1,87 @@
+"""The records that pruning works in, and the sums that score every subtree in one walk."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .matrix import Matrix, value_at
+from .nodes import children_in
+from .primitives import NONE, Array, Record, record
+from .search import TIE
+
+LINK = record(
+    own_saving="f8",  # the risk that this node's split alone removes
+    saving="f8",  # R(t) - R(T_t): the risk that the whole branch below it removes
+    g="f8",
+    least_g="f8",  # the smallest g in the branch ...
+    weakest="i4",  # ... and the node that has it
+    n_leaves="i4",
+    alpha="f8",  # the alpha from which the node is no longer split
+    number="i4",
+    parent="i4",
+    first_child="i4",
+    n_children="i4",
+)
+Link: TypeAlias = Record
+
+
+def new_link(links: Array, nodes: Array, t: int, regression: bool) -> Link:
+    """Node `t`'s link, with the risk that its own split saves. Children come before parents."""
+    node, link, saving = nodes[t], links[t], nodes[t].risk
+    link.number, link.parent = t, NONE
+    link.first_child, link.n_children = node.first_child, node.n_children
+    collapse(link, np.inf if node.n_children else 0.0)
+    for child in range(node.first_child, node.first_child + node.n_children):
+        links[child].parent = t
+        saving -= nodes[child].risk
+    # In regression the gain is this same difference, without the cancellation.
+    saving = node.gain if regression else saving * (saving > TIE * node.risk)
+    link.own_saving = saving if node.n_children else 0.0
+    return link
+
+
+def collapse(link: Link, alpha: float) -> None:
+    """Make a branch one leaf, from this alpha on."""
+    link.alpha, link.saving, link.n_leaves, link.least_g = alpha, 0.0, 1, np.inf
+
+
+def note_weakest(links: Array, link: Link) -> None:
+    """Each link remembers the weakest one in its branch, so the root knows the weakest of all."""
+    link.least_g, link.weakest = link.g, link.number
+    for child in children_in(links, link):
+        if child.least_g < link.least_g:
+            link.least_g, link.weakest = child.least_g, child.weakest
+
+
+def weakest_link(links: Array) -> Link:
+    return links[links[0].weakest]
+
+
+def raised_to(alpha: float, g: float) -> float:
+    """A rise that is only rounding does not count, so that tied links fall together."""
+    return g if g > alpha * (1 + TIE) else alpha
+
+
+def add_losses(
+    branch_taken: Callable[..., int],
+    loss_of: Callable[..., float],
+    tree: Any,
+    x: Matrix,
+    held_out: Any,
+    changes: Array,
+) -> None:
+    """Walk held-out rows down; each step changes the loss for the alphas that keep its split."""
+    rows, y, weight, prediction, n_alphas_split, regression = held_out
+    for row in rows:
+        t, slot, before = 0, len(changes) - 1, 0.0
+        while True:
+            node, loss = tree.nodes[t], loss_of(prediction[t], y[row], regression)
+            changes[slot, 0] += weight[row] * (loss - before)
+            changes[slot, 1] += weight[row] * (loss * loss - before * before)
+            if not node.n_children:
+                break
+            branch = branch_taken(tree, node, value_at(x, row, node.column))
+            if branch == NONE:
+                break
+            t, slot, before = node.first_child + branch, n_alphas_split[t], loss

@@ -1,0 +1,92 @@
+"""Arrays of records, and the few operations that machine code does in a way of its own.
+
+The operations stand here as plain Python. `intrinsics.py` tells numba what to put in their place.
+"""
+
+import ctypes
+import threading
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, Any]
+Record: TypeAlias = Any  # one element of an array of records; its fields are attributes
+NONE = -1
+VECTOR = ctypes.POINTER(ctypes.c_double)
+OF_A_VECTOR = ctypes.CFUNCTYPE(ctypes.c_double, VECTOR, ctypes.c_int64)
+CLAIMING = threading.Lock()
+
+
+class Fields(np.void):  # type: ignore[misc]
+    """Lets plain Python read and write a record's fields as attributes, as compiled code does."""
+
+    def __repr__(self) -> str:
+        names = self.dtype.names or ()
+        return f"({', '.join(f'{name}={self[name]}' for name in names)})"
+
+    __str__ = __repr__
+
+
+def attribute(name: str) -> property:
+    def read(self: Any) -> Any:
+        value = self[name]  # in machine code, sums of narrow integers widen and do not overflow
+        return int(value) if isinstance(value, np.integer) else value
+
+    return property(read, lambda self, value: self.__setitem__(name, value))
+
+
+def record(**fields: str) -> np.dtype[Any]:
+    for name in fields:
+        setattr(Fields, name, attribute(name))
+    return np.dtype((Fields, np.dtype(list(fields.items()), align=True)))
+
+
+def read_only(array: Array) -> Array:
+    """numba compiles afresh for read-only arrays, so inputs are always passed as such."""
+    view = array.view()
+    view.setflags(write=False)
+    return view
+
+
+def signed(n: Any) -> int:
+    return int(n)
+
+
+def unsigned(n: Any) -> int:
+    """`n` in 64 bits with no sign. Such an index is not checked for being negative."""
+    return int(n) % 2**64
+
+
+def bits_of(value: float) -> int:
+    return int(np.float64(value).view(np.int64))
+
+
+def lowest_bit(word: Any) -> int:
+    """The position of the lowest bit that is set."""
+    return (int(word) & -int(word)).bit_length() - 1
+
+
+def rarely(condition: bool) -> bool:
+    """The condition, marked as seldom true, so that the processor runs ahead without waiting."""
+    return condition
+
+
+def prefetch(array: Array, index: int) -> None:
+    """Start fetching `array[index]` from memory, to be read soon."""
+
+
+def copy_into(target: Array, source: Array) -> None:
+    """As a slice assignment, for which numba would allocate a temporary array."""
+    target[: len(source)] = source
+
+
+def claim(counter: Array, amount: int) -> int:
+    """Add to `counter[0]` and return its old value, as one step that no other thread can split."""
+    with CLAIMING:
+        counter[0] += amount
+        return int(counter[0]) - amount
+
+
+def call_at(address: int, vector: Array) -> float:
+    """Call a function by its address, so that the engine need not be compiled again for it."""
+    return OF_A_VECTOR(address)(vector.ctypes.data_as(VECTOR), len(vector))

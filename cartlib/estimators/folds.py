@@ -1,0 +1,48 @@
+"""The folds that the parameter `cv` asks for."""
+
+from numbers import Integral
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from ..core.validate import Fold
+from ..engine.primitives import Array
+from ..engine.workspace import Target
+
+SHUFFLER, SHUFFLING = np.random.RandomState(), Lock()  # a new one takes as long as a small tree
+
+
+def make_folds(cv: Any, X: Any, target: Target, weight: Array, seed: int) -> list[Fold]:
+    """An integer shuffles, and stratifies classes; anything else is scikit-learn's to read."""
+    from sklearn.model_selection import StratifiedKFold, check_cv  # slow to import
+
+    labels = target.y.astype(int) if target.n_classes else target.y
+    if not isinstance(cv, Integral | None):
+        if isinstance(cv, str) or not (hasattr(cv, "split") or np.iterable(cv)):
+            raise ValueError(f"cv must be a number of folds, a splitter or a list, not {cv!r}.")
+        rows = np.arange(len(weight))
+        try:
+            folds = [Fold(rows[train], rows[test]) for train, test in check_cv(cv).split(X, labels)]
+        except IndexError as error:
+            raise ValueError(f"cv names rows that X does not have: {error}") from None
+        if not any(weight[fold.held_out].any() for fold in folds):
+            raise ValueError("cv gave no rows to score. A generator can be used only once.")
+        if not all(weight[fold.others].any() for fold in folds):
+            raise ValueError("A fold of cv leaves no rows of positive weight to grow a tree on.")
+        return folds
+    n_folds, rows = 5 if cv is None else int(cv), np.flatnonzero(weight).astype(np.int32)
+    if not 2 <= n_folds <= len(rows):
+        raise ValueError(f"cv={cv} must be from 2 to the number of rows (n_samples={len(rows)}).")
+    sizes = np.bincount(labels[rows]) if target.n_classes else np.zeros(1)
+    if target.n_classes and sizes[sizes > 0].min() >= n_folds:
+        pairs = StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(rows, labels[rows])
+        return [Fold(rows[train], rows[test]) for train, test in pairs]
+    with SHUFFLING:
+        SHUFFLER.seed(seed)
+        rows, turn = SHUFFLER.permutation(rows), np.arange(len(rows)) % n_folds
+    if target.n_classes:  # some class is too small for StratifiedKFold: deal class after class
+        rows = rows[np.argsort(labels[rows], kind="stable")]
+    else:  # the folds of a shuffled KFold, which on a small table takes as long as two trees
+        turn.sort()
+    return [Fold(rows[turn != k], rows[turn == k]) for k in range(n_folds)]
