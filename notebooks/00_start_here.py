@@ -40,12 +40,22 @@ cartlib.ClassificationTree(max_leaf_nodes=3).fit(heart.drop(columns="AHD"), hear
 # | [04 Pruning](04_pruning.ipynb) | [08 The Heart study](08_heart.ipynb) | |
 #
 # **Running.** `python3 course.py open` starts JupyterLab. In a lecture, choose *Run ▸ Run All
-# Cells*; that also wakes the sliders and the exercises. The first fit on a machine compiles the
-# engine, which takes about a quarter of a minute. Later ones start at once.
+# Cells*; that also wakes the sliders and the exercises. The package is turned into machine code the
+# first time that it runs, so your first tree may take a quarter of a minute. Later ones start at
+# once.
 #
 # **Editing.** Change any cell and press Shift+Enter. Saving updates both the notebook and its twin
-# `.py` file. The functions that lectures display are the ones that run, in the folder `cartlib`:
-# edit one, restart the kernel, and see what changes.
+# `.py` file. The functions that lectures display are the ones that run, in the folder
+# `cartlib/core`: edit one, restart the kernel, and see what changes. Machine code allows only loops
+# and arithmetic. To use NumPy freely, `print`, or JupyterLab's debugger, first run this line in a
+# cell:
+#
+# ```text
+# %env NUMBA_DISABLE_JIT=1
+# ```
+#
+# The same source then runs as plain Python, and grows the same trees, only slowly. Set it to 0 to
+# switch back.
 #
 # **Sources.** "ISLR" is chapter 8 of *An Introduction to Statistical Learning*, by James, Witten,
 # Hastie and Tibshirani, whose examples we rebuild. "rpart" is the standard tree package of R.

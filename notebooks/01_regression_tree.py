@@ -130,12 +130,13 @@ figures.walk(tree, X, y, player)
 # just ran.
 
 # %%
-lecture.source(cartlib.engine.nodes.branch_taken)
+lecture.source(cartlib.core.tree.branch_taken)
 
 # %% [markdown]
-# The last line is all that we need today: a value below the threshold goes left, and any other goes
-# right. The two `if`s handle missing values and categories, which wait until lecture 08.
-# (`@inlined` and `rarely` are hints to the compiler that makes the package fast. Read past them.)
+# A cell of a table can hold three things. It can be empty, and the node keeps a branch for that. It
+# can be a word, called a *level*, such as a player's league, and the node looks that up in a list.
+# Or it can be a number, like all of today's: below the threshold it goes left, and otherwise right.
+# Lecture 08 shows how a node chooses its branches for the first two.
 #
 # ## Boxes and constants
 #

@@ -140,25 +140,69 @@ lecture.step_through(figures.growth(X, y), still=3)
 
 # %% [markdown]
 # The node just split is marked in red. See how a new line never leaves the region that it divides.
-# The gains mostly dwindle, though not always: one split can uncover a better one beneath it. As a
-# recipe:
+# The gains mostly dwindle, though not always: one split can uncover a better one beneath it.
+#
+# ## The whole method
+#
+# We now know enough to write a tree learner. Give it a depth at which to stop, and the recipe is
+# short:
 #
 # ```text
-# start with one leaf that holds every row
-# while there are fewer leaves than we want:
-#     find the best split of each new leaf
-#     if no leaf can be split, stop
-#     split the leaf whose best split gains the most
+# to grow a tree from some rows:
+#     if we may not split them, make a leaf of their mean
+#     otherwise find the cut that leaves the least RSS,
+#     and grow a tree from the rows on each side
 # ```
 #
-# And here is the real thing. A *heap* is a list that keeps its smallest entry on top, so gains go
-# in with a minus sign. `split_from` finds the best split of one leaf, and `work` holds the growing
-# tree.
+# The last line uses the recipe itself, which is what *recursive* means. Here it is in Python. It
+# returns each leaf's mean, filed under the tests that lead there.
+
 
 # %%
-lecture.source(cartlib.core.grow.grow_best_first)
+def grow(X, y, depth, tests=()):
+    cuts = {}
+    for j in X:
+        values = np.unique(X[j])
+        for s in (values[:-1] + values[1:]) / 2:
+            cuts[j, s] = rss(y[X[j] < s]) + rss(y[X[j] >= s])
+    if depth == 0 or y.nunique() == 1 or not cuts:
+        return {" and ".join(tests): y.mean()}
+    j, s = min(cuts, key=cuts.get)
+    left = X[j] < s
+    below = grow(X[left], y[left], depth - 1, (*tests, f"{j} < {s}"))
+    above = grow(X[~left], y[~left], depth - 1, (*tests, f"{j} >= {s}"))
+    return below | above
+
+
+# %%
+ours = pd.Series(grow(X, y, depth=3), name="our grow")
+theirs = RegressionTree(max_depth=3).fit(X, y).rules()["prediction"]
+ours.to_frame().assign(cartlib=theirs.to_numpy())
 
 # %% [markdown]
+# The two columns agree, leaf for leaf: that dozen lines is CART. The package differs in one thing
+# here. A tree can be thousands of levels deep, and Python allows only so many calls within calls.
+# So in place of calling itself, it keeps a list of the leaves that are waiting for their turn.
+
+# %%
+lecture.source(cartlib.core.grow.grow, cartlib.core.grow.split_node)
+
+# %% [markdown]
+# `tree` holds the rows and the nodes so far. A leaf that was not split has no children, so the list
+# empties in the end. `set_test` writes the feature and threshold into the node, and `make_children`
+# sends its rows down the two branches and takes the mean of each side. `@compiled` has this loop,
+# and all that it calls, turned into machine code.
+#
+# `choose_split` gives the search its columns, which until lecture 10 means all of them.
+
+# %%
+lecture.source(cartlib.core.split.best_split)
+
+# %% [markdown]
+# That is our `for j in X`. `line_up` puts the node's rows in order of one feature, and `better_cut`
+# looks along that order for a cut that beats the best so far. Nearly all the time goes there, so
+# let us see how it can be made quick.
+#
 # ## Running sums
 #
 # Our `rss` function reads all $n$ rows for each of up to $n - 1$ cuts. That is about $n^2$ steps
@@ -190,14 +234,14 @@ moved.assign(gain=moved["S"] ** 2 * len(y) / (moved["n_left"] * (len(y) - moved[
 # pass is the heart of the package.
 
 # %%
-lecture.source(cartlib.core.split.scan, cartlib.core.impurity.rss_decrease)
+lecture.source(cartlib.core.scan.scan, cartlib.core.scan.rss_decrease)
 
 # %% [markdown]
-# `order` lists the node's rows by the feature's value, and equal values have equal `rank`. An
-# `item` is a row whose `amount` is its residual, so `left_total` is $S$. For regression,
-# `split_gain` just calls `rss_decrease`, which is our formula with weights for counts. The two
-# lines about `slot` are for classes, in lecture 05. A cut must beat the best by more than a
-# rounding error, so a tie goes to the first feature and the lowest threshold.
+# `left` holds the running sums: its `total` is $S$, and its `weight` is $n_L$. Each step moves one
+# more *item*, a row with its residual, to the left. `may_cut` says no between two equal values,
+# which no threshold could part. For regression `split_gain` is `rss_decrease`, our formula. To
+# *beat* the best, a gain must be larger by more than a rounding error, so a tie goes to the first
+# feature and the lowest threshold.
 #
 # ## Why sorting once wins
 #
@@ -239,14 +283,29 @@ pd.Series({"sort at every node": sorts.sum(), "sort once, then deal": sorts[0] +
 # | `max_leaf_nodes` | the tree already has this many leaves |
 #
 # The first three look at one node at a time, so under them the order of splitting makes no
-# difference to the final tree. Only the last, the **leaf budget**, makes leaves compete.
+# difference to the final tree. They are the test that `grow` made.
 
 # %%
 lecture.source(cartlib.core.grow.may_split)
 
 # %% [markdown]
-# `risk` is the node's RSS. Say that we demand 30 rows in every leaf, and pause at five leaves.
-# Which regions can still be split?
+# `risk` is the node's RSS. Only the last rule, the **leaf budget**, makes leaves compete, as they
+# did in the slider above:
+#
+# ```text
+# start with one leaf that holds every row
+# until the budget of leaves is spent:
+#     let each new leaf offer its best split
+#     if there are no offers, stop
+#     accept the offer that gains the most
+# ```
+
+# %%
+lecture.source(cartlib.core.grow.grow_best_first)
+
+# %% [markdown]
+# `tree.nodes[:1]` is the root alone, and each accepted offer brings two new leaves. Say that we
+# demand 30 rows in every leaf, and pause at five leaves. Which regions can still be split?
 
 # %%
 figures.still_open(RegressionTree(min_samples_leaf=30, max_leaf_nodes=5).fit(X, y), X, y)
@@ -317,6 +376,15 @@ problem
 problem.check(...)
 
 # %% [markdown]
+# **3e.** Watch `scan` at work. In `cartlib/core/scan.py`, put `print(left.n_rows, left.total,
+# gain)` under the line that finds the gain. Restart the kernel and run the first cell, then `%env
+# NUMBA_DISABLE_JIT=1`, and then fit a stump to the six rows of the trap. What is $S$ at the cut
+# that wins? Take your line out afterwards.
+
+# %%
+check("3e", ...)
+
+# %% [markdown]
 # ## Solutions
 
 # %% tags=["hide-input"]
@@ -338,6 +406,12 @@ solution("3c", RegressionTree(min_samples_leaf=40).fit(X, y).get_n_leaves())
 # %% tags=["hide-input"]
 # Solution 3d
 reveal("3d", problem.solution())
+
+# %% tags=["hide-input"]
+# Solution 3e
+# This is what the line prints. S falls while the rows are below the mean, and then climbs back.
+# The gain is largest where S is far from zero and neither side is small.
+reveal("3e", figures.watch_scan(x6, y6))
 
 # %% [markdown]
 # No split can raise the RSS, so the RSS cannot tell us when to stop. Next:

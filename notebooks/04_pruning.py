@@ -124,9 +124,11 @@ small.pruning_path()[["alpha", "n_leaves", "risk"]]
 lecture.source(cartlib.core.prune.weigh_link, cartlib.core.prune.cut_weakest_links)
 
 # %% [markdown]
-# The first function is the formula for $g$, with `saving` as its numerator. Each node also
-# remembers the weakest link beneath it, so the root, `links[0]`, always knows where to cut next.
-# The second function cuts, and weighs the ancestors again.
+# Each node has a `link`. The first function is the formula for $g$. Its numerator, `saving`, is the
+# risk that the node's own split removes, plus what the branches below it save. `note_weakest` has
+# each node remember the least $g$ in its branch, so the root always knows where to cut next. The
+# second function raises the price to that $g$, collapses the branch into a leaf, and weighs the
+# nodes above it again.
 #
 # ## Trap: merging only sibling leaves
 #
@@ -192,11 +194,12 @@ lecture.step_through(figures.cutting(tree, X, y), still=4)
 # then thrown away. This is what `alpha="cv"` asked for, with ten folds.
 
 # %%
-lecture.source(cartlib.core.validate.score_fold)
+lecture.source(cartlib.core.validate.cross_validate, cartlib.core.validate.only)
 
 # %% [markdown]
-# This is step 2. A row is left out by giving it weight zero, and the price is scaled down to match
-# the smaller training set. Each subtree on the path is best over a range of $\alpha$, so `alphas`
+# This is step 2. A row is left out by giving it weight zero, and `grow_each` grows a tree for each
+# set of weights. A tree with nine tenths of the rows has about nine tenths of the risk, so the
+# price is scaled to match. Each subtree on our path is best over a range of $\alpha$, and `alphas`
 # holds one from the middle of each range: the geometric mean of its ends. Is all this better than a
 # validation set? Let us try each with ten different shuffles.
 

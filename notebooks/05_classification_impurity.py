@@ -146,12 +146,13 @@ pd.Series(found).map(lambda value: Fraction(value).limit_denominator(100))
 # this is the decrease in RSS again.
 
 # %%
-lecture.source(cartlib.core.split.split_gain)
+lecture.source(cartlib.core.scan.impurity_decrease)
 
 # %% [markdown]
-# This is the function that the scan of lecture 03 calls at every cut. As each row moves left, the
-# scan adds it to its class's slot in `node.left` and takes it from `node.right`. Nothing else about
-# growing a tree has changed.
+# For classes, the scan of lecture 03 calls this at every cut, in place of `rss_decrease`. Its
+# running sums are now counts: as each row moves left, it is added to its class in `left_totals` and
+# taken from `right_totals`. `class_impurity` applies the measure that you chose as the `criterion`.
+# Nothing else about growing a tree has changed.
 #
 # ## Why the curve must bend
 #

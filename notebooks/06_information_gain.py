@@ -71,7 +71,12 @@ figures.surprise()
 # told apart by one last digit. Treat the group as a single outcome, and repeat.
 
 # %%
-lecture.source(cartlib.huffman_code)
+lecture.source(cartlib.core.information.huffman)
+
+# %% [markdown]
+# A group is its total chance and its outcomes. The list is kept as a *heap*, from which `heappop`
+# always takes the smallest. Codes grow at the front, because the last groups to be joined are the
+# first to be told apart.
 
 # %%
 chances = pd.Series({"A": 1 / 8, "B": 1 / 8, "C": 1 / 4, "D": 1 / 2}, name="p")
@@ -141,8 +146,8 @@ figures.before_and_after(x, y)
 #
 # so the gain is $0.997 - 0.616 = 0.381$ bits. In the picture each child is as wide as its share of
 # the rows, so the blue area is the entropy that remains, and the pale area, up to the parent's
-# entropy, is the gain. Here is that weighted average in the package; each row of `counts` is one
-# answer.
+# entropy, is the gain. Here is that weighted average in the package; each row of `counts` holds one
+# answer's classes, and `sizes` holds each answer's number of rows.
 
 # %%
 lecture.source(cartlib.core.information.remaining_entropy)

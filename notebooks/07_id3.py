@@ -86,14 +86,18 @@ tennis
 tennis.explain({"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "High", "Wind": "Weak"})
 
 # %% [markdown]
-# Two questions give a no, and the other two facts go unread. Here is the real loop. It keeps a list
-# of the nodes still `waiting`, in place of calling itself; `CHOICES` says how to score the
-# attributes, and `branch_out` makes the children.
+# Two questions give a no, and the other two facts go unread. Here is the real loop. Like CART's in
+# lecture 03, it keeps a list of waiting leaves in place of calling itself.
 
 # %%
-lecture.source(cartlib.core.id3.induce)
+lecture.source(cartlib.core.id3.id3)
 
 # %% [markdown]
+# It is the recipe, line for line. Every node is born a leaf of its majority, so to "make a leaf" it
+# need only move on. Each of the `options` is an attribute with its gain, `choose` takes the
+# largest, and `branch_out` makes a child for each value. (`may_split` also applies a depth limit,
+# if you set one.)
+#
 # ## Two awkward endings
 #
 # The recipe has two cases that tennis never met. The restaurant shows one of them.

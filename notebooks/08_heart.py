@@ -95,13 +95,13 @@ figures.levels_in_order(X["ChestPain"], y)
 # right: a cut in sorted order.
 
 # %%
-lecture.source(cartlib.engine.lineup.levels_by_mean)
+lecture.source(cartlib.core.split.levels_by_mean)
 
 # %% [markdown]
-# The function gives each level its mean as a sorting key, sorts, and lines the levels up. The scan
-# of lecture 03 then treats them as it would the values of a number. With three or more classes no
-# single order is sure to work, so the package tries every subset of up to ten levels, and beyond
-# that one order for each class.
+# A level's `total` adds up its rows' residuals, which sort as their targets do, or counts its rows
+# of class `k`. The scan of lecture 03 then takes the levels in this order, as it would the values
+# of a number. With three or more classes no single order is sure to work, so the package tries
+# every subset of up to ten levels, and beyond that one order for each class.
 #
 # ## Where missing values go
 #

@@ -57,13 +57,13 @@ lecture.setup()
 # and take the largest.
 
 # %%
-lecture.source(cartlib.estimators.forests.bootstrap, cartlib.estimators.forests.grow_forest)
+lecture.source(cartlib.core.forest.bootstrap, cartlib.core.forest.average)
 
 # %% [markdown]
-# No table is copied. A bootstrap sample is just a set of weights, so every tree uses the one sort
-# made at the start. `spread` runs the tasks, on several cores if you set `n_jobs`. The package does
-# bagging with its forest classes, whose name we explain shortly. Let us try it on a noisy sine
-# wave.
+# No table is copied. Like a fold in lecture 04, a bootstrap sample is just a set of weights, so
+# every tree uses the one sort made at the start. The trees do not depend on one another, and
+# `n_jobs` grows them on several cores. The package does bagging with its forest classes, whose name
+# we explain shortly. Let us try it on a noisy sine wave.
 
 # %%
 rng = np.random.default_rng(0)
@@ -114,6 +114,14 @@ pd.Series(
 # regression a third of them. Bagging is the special case that draws them all.
 
 # %%
+lecture.source(cartlib.core.split.choose_split)
+
+# %% [markdown]
+# This is the function that handed `best_split` all the columns in lecture 03. The loop nearly
+# always runs once. It goes round again only if none of the columns drawn can be cut, so that an
+# unlucky draw does not end a branch. Now let us vary `max_features`.
+
+# %%
 figures.decorrelation(X, y, n_features=[1, 2, 3, 5, 8, 13], n_trees=200, seeds=range(5))
 
 # %% [markdown]
@@ -158,11 +166,13 @@ figures.boosting(boosted, x, wave, stages=[1, 2, 10])
 # are mostly noise and the sum has become a wave, though no stump can bend.
 
 # %%
-lecture.source(cartlib.estimators.boosting.boost)
+lecture.source(cartlib.core.boost.boost)
 
 # %% [markdown]
-# For regression there is one row of `scores`, `expected` returns it unchanged, and `goal` is $y$.
-# Look at the line that grows a tree on `goal[k] - prediction`.
+# `score` is $h$, and starts at the mean. `grow` fits a small regression tree to whatever it is
+# given, here the residuals, and `rate` is $\eta$. The `loss` is asked two things: what a score
+# predicts, and how far each leaf should step. For squared error the score *is* the prediction, and
+# a leaf's mean residual is already its best step.
 #
 # The residual is also the downhill slope, or negative *gradient*, of the loss
 # $\frac{1}{2} (y - h)^2$ with respect to $h$. Hence the full name, **gradient boosting**, and hence
@@ -170,7 +180,7 @@ lecture.source(cartlib.estimators.boosting.boost)
 #
 # For two classes the score is the *log odds*, $h = \ln \frac{p}{1-p}$, and the loss is the log loss
 # of lecture 05, with natural logarithms. Its downhill slope is $y - p$, with $y$ zero or one: a
-# residual again. `newton_step` then divides each leaf's mean residual by its mean of $p(1-p)$,
+# residual again. `best_steps` now divides each leaf's mean residual by its mean of $p(1-p)$,
 # which turns a change of probability into a change of log odds. Say that every row stands at
 # $p = 1/2$, and a leaf holds three ill patients and one well. Its mean residual is $1/4$, and so is
 # $p(1-p)$, so the full step is 1. That takes $p$ to $e / (1 + e)$, close to the leaf's three in

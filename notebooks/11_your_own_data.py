@@ -96,16 +96,12 @@ print("Spellings merged in:", misspelt or "no column")
 # %% [markdown]
 # What is still flagged, we set aside. Above all that means **identifiers**: a name or a serial
 # number lets a tree memorise rows, as in lecture 06. A number can be only guessed at, from its name
-# and its spacing. For text the test is plain, and `fit` itself refuses a column that fails it.
-
-# %%
-lecture.source(cartlib.inputs.text_checks.is_identifier)
-
-# %% [markdown]
-# With `FEW_LEVELS` at ten, that is over twenty different values, and over three for every four
-# rows. If a guess is wrong for one of your columns, drop its line from `flagged` below. Rows
-# without a target cannot teach or test anything, so they go aside too. Rows with a missing
-# *feature* all stay.
+# and its spacing. For text the test is plain, and `fit` itself refuses a column that fails it: over
+# twenty different values, and over three for every four rows.
+#
+# If a guess is wrong for one of your columns, drop its line from `flagged` below. Rows without a
+# target cannot teach or test anything, so they go aside too. Rows with a missing *feature* all
+# stay.
 
 # %%
 flagged = cartlib.screen_columns(X).query("problem != ''")
@@ -217,9 +213,7 @@ figures.held_out(losses, regression)
 
 # %%
 def top_splits(seed):
-    weight = cartlib.estimators.forests.bootstrap(
-        np.ones(len(y_train)), np.random.default_rng(seed)
-    )
+    weight = cartlib.core.forest.bootstrap(np.ones(len(y_train)), np.random.default_rng(seed))
     nodes = Tree(max_depth=2, min_samples_leaf=leaf).fit(X_train, y_train, weight).nodes()
     return nodes.groupby("feature")["depth"].min()
 
@@ -351,5 +345,5 @@ reveal(
 reveal("11d", Tree(max_leaf_nodes=4).fit(X_train.assign(Leak=y_train), y_train))
 
 # %% [markdown]
-# That is the end of the course. Every function that it showed you is in the folder `cartlib`, ready
-# to be read and changed. Back to [00 Start here](00_start_here.ipynb).
+# That is the end of the course. Every function that it showed you is in the folder `cartlib/core`,
+# ready to be read and changed. Back to [00 Start here](00_start_here.ipynb).

@@ -97,7 +97,8 @@ def test_the_functions_shown_fit_on_a_slide(notebook):
             function = cartlib
             for part in path.split("."):
                 function = getattr(function, part)
-            assert len(inspect.getsourcelines(function)[0]) <= 26, path
+            assert len(inspect.getsourcelines(function)[0]) <= 18, path
+            assert function.__module__.startswith("cartlib.core."), path
 
 
 def test_the_books_training_half_is_the_reference_one():

@@ -94,6 +94,13 @@ def key(name: str) -> Exercise:
             )
         case "3c":
             return Exercise(RegressionTree(min_samples_leaf=40).fit(X, y).get_n_leaves())
+        case "3e":
+            six = np.array([0, 1, 100, 102, 120, 122])
+            slips = {
+                "S adds up the residuals, not the targets.": six[:2].sum(),
+                "That is the gain. S is printed before it.": stump_gain(range(6), six)["gain"],
+            }
+            return Exercise((six - six.mean())[:2].sum(), slips)
         case "4a":
             return Exercise(
                 (60 - 24) / 3,

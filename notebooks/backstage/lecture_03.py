@@ -1,7 +1,9 @@
 """Illustrations for lecture 03."""
 
+import os
 from collections.abc import Iterator
 from typing import Any
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -10,6 +12,7 @@ from matplotlib.figure import Figure
 
 import cartlib
 from cartlib import RegressionTree
+from cartlib.core.scan import split_gain
 from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
 
 from .common import panels, plain_partition
@@ -123,3 +126,19 @@ def two_choices(X: pd.DataFrame, y: pd.Series) -> Figure:
         ax.set(title=f"{rule}: RSS {((y - fitted) ** 2).sum():g}", xlabel="x", xlim=(0.5, 6.49))
     axes[0].set_ylabel("y")
     return figure
+
+
+def watch_scan(X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:
+    """What a print in `scan` would show, taken from a stump grown as plain Python."""
+    seen = []
+
+    def watched(node: Any, left: Any) -> float:
+        seen.append((left.n_rows, left.total, split_gain(node, left)))
+        return seen[-1][-1]
+
+    with (
+        patch.dict(os.environ, NUMBA_DISABLE_JIT="1"),
+        patch("cartlib.core.scan.split_gain", watched),
+    ):
+        RegressionTree(max_depth=1).fit(X, y)
+    return pd.DataFrame(seen, columns=["left.n_rows", "left.total", "gain"]).rename_axis("cut")

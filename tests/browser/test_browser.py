@@ -56,7 +56,7 @@ def test_jupyterlab(page, lab, screenshot, tmp_path):
     go_to(page, "moving_threshold")
     assert_slides(page, figure)
     screenshot("lab-slider")
-    go_to(page, "split.scan")
+    go_to(page, "scan.scan")
     expect(
         page.locator(".jp-OutputArea code", has_text="def scan").locator("span").first
     ).to_be_visible()
