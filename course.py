@@ -1,5 +1,6 @@
 """Run the course: python3 course.py COMMAND. Each command sets up what it needs in .venv."""
 
+import atexit
 import hashlib
 import os
 import subprocess
@@ -90,6 +91,9 @@ def main(name: str = "", *arguments: str) -> None:
         )
     _, extra, steps = COMMANDS[name]
     install(extra)
+    if name == "open":  # compile while JupyterLab loads; a fault will show in the notebook
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        atexit.register(subprocess.Popen([BIN / "python", *COMPILE], cwd=ROOT, **quiet).kill)
     for step in steps:
         run([*step, *arguments] if step is steps[-1] else step)
 
