@@ -12,7 +12,7 @@ import pytest
 from oracle import same_tree
 from sklearn.exceptions import NotFittedError
 from sklearn.inspection import PartialDependenceDisplay, permutation_importance
-from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -111,7 +111,10 @@ def test_model_selection_and_inspection(kind, heart):
         make_pipeline(kind()), {f"{kind.__name__.lower()}__alpha": [2, 1000]}, cv=3
     ).fit(X, y)
     assert list(search.best_params_.values()) == [2]
-    assert np.isfinite(cross_val_score(kind(alpha="cv", cv=3), X, y, cv=3)).all()
+    folds = list(KFold(3).split(X))
+    by_hand = [kind(alpha="cv", cv=3).fit(X.iloc[a], y[a]).score(X.iloc[b], y[b]) for a, b in folds]
+    assert cross_val_score(kind(alpha="cv", cv=3), X, y, cv=folds).tolist() == by_hand
+    assert min(by_hand) > (0 if kind is RegressionTree else y.value_counts(normalize=True).max())
     stump = kind(max_depth=1).fit(X, y)
     assert X.columns[
         permutation_importance(stump, X, y, n_repeats=2, random_state=0).importances_mean > 0
@@ -139,9 +142,14 @@ def test_folds_of_any_kind(heart):
     assert results[0].equals(results[1]) and results[0].equals(results[2])
     with pytest.raises(ValueError, match="cv"):
         ClassificationTree(alpha="cv", cv=[([0, 1], [5000])]).fit(X, y)
-    assert (
-        ClassificationTree(alpha="cv").fit(X[:12], y[:12]).get_n_leaves() >= 1
-    )  # classes of under ten
+
+
+def test_classes_smaller_than_the_number_of_folds_are_dealt_out():
+    x, y = np.r_[0:8, 100:104][:, None], [0] * 8 + [1] * 4
+    tree = ClassificationTree(alpha="cv").fit(x, y)
+    # Every row is held out once. Two leaves get all of them right, and one leaf misses class 1.
+    assert tree.cv_results_["cv_error"].tolist() == pytest.approx([0, 4 / 12])
+    assert tree.predict(x).tolist() == y
 
 
 @pytest.mark.parametrize("kind", TREES + ENSEMBLES)
