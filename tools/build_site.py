@@ -8,7 +8,7 @@ from pathlib import Path
 from sphinx.cmd.build import build_main
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = ["README.md", "data/README.md", "notebooks/*.ipynb", "docs/*.md", "docs/*.png"]
+PAGES = ["*.md", "data/README.md", "notebooks/*.ipynb", "docs/*.md", "docs/*.png"]
 
 
 def build(target: Path) -> int:
