@@ -39,6 +39,8 @@ def best_split(X, y, w, criterion, min_leaf=1):
                 gain = parent - sum(cost(y[side], w[side], criterion) for side in (left, ~left))
                 if best is None or gain > best[0] + 1e-9:
                     best = gain, name, left
+    if criterion == "misclassification" and best and best[0] < 1e-9:  # Gini breaks this tie
+        return 0.0, *best_split(X, y, w, "gini", min_leaf)[1:]
     return best
 
 

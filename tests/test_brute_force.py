@@ -99,7 +99,7 @@ def test_all_subsets_up_to_ten_levels(n_levels):
 def test_many_levels_are_cut_in_order_of_their_means():
     rng = np.random.default_rng(0)
     level, y = pd.Series(rng.integers(0, 3000, 20_000)), pd.Series(rng.normal(size=20_000))
-    tree = RegressionTree(max_depth=1).fit(level.astype("category").to_frame(), y)
+    tree = RegressionTree(max_depth=1, many_levels=None).fit(level.astype("category").to_frame(), y)
     by_mean = DecisionTreeRegressor(max_depth=1).fit(
         means := y.groupby(level).transform("mean").to_frame(), y
     )

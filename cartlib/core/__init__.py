@@ -5,6 +5,7 @@ leaf         what a leaf predicts, and its risk
 impurity     how mixed a node is
 scan         the best cut along one order of a node's rows
 split        the best split of a node, on any kind of column
+luck         what a category of many levels pays
 grow         CART: split the root, and then its children
 prune        the weakest link, and the nested subtrees
 validate     cross-validation, to choose among them

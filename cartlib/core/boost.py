@@ -13,7 +13,8 @@ from scipy.special import expit, softmax
 from ..engine.matrix import Matrix
 from ..engine.primitives import Array
 from .tree import Tree
-from .validate import only
+
+MAX_STEP = 10.0  # where p(1 - p) is tiny, as in a rare class, Newton's step overshoots wildly
 
 
 class Stage(NamedTuple):
@@ -35,7 +36,7 @@ class SquaredError:
     def prediction(self, score: Array) -> Array:
         return score
 
-    def best_steps(self, stage: Stage, x: Matrix, prediction: Array) -> Stage:
+    def with_best_steps(self, stage: Stage, x: Matrix, prediction: Array) -> Stage:
         return stage
 
 
@@ -49,7 +50,7 @@ class LogLoss:
     def prediction(self, score: Array) -> Array:
         return expit(score) if len(score) == 1 else softmax(score, axis=0)
 
-    def best_steps(self, stage: Stage, x: Matrix, prediction: Array) -> Stage:
+    def with_best_steps(self, stage: Stage, x: Matrix, prediction: Array) -> Stage:
         damping = 1 - 1 / len(prediction) or 1.0  # with more classes, all their scores move at once
         pairs = zip(stage.trees, prediction, strict=True)
         steps = [newton_step(tree, x, stage.weight * p * (1 - p), damping) for tree, p in pairs]
@@ -63,8 +64,8 @@ def newton_step(tree: Tree, x: Matrix, curvature: Array, damping: float) -> Tree
     """Turn mean residuals, which are differences of probabilities, into changes of log odds."""
     totals = tree.sum_up(np.bincount(tree.apply(x), curvature, len(tree.nodes)))
     mean_curvature = totals / tree.nodes["weight"]
-    step = damping / np.where(mean_curvature > 1e-150, mean_curvature, np.inf)
-    return tree._replace(value=tree.value * step[:, None])
+    steps = damping * tree.value / np.maximum(mean_curvature, 1e-150)[:, None]
+    return tree._replace(value=steps.clip(-MAX_STEP, MAX_STEP))
 
 
 def boost(
@@ -73,14 +74,6 @@ def boost(
     """From a constant score, yield tree after tree, each grown on the residuals so far."""
     while True:
         prediction = loss.prediction(score)
-        tree = loss.best_steps(grow(y - prediction), x, prediction)
+        tree = loss.with_best_steps(grow(y - prediction), x, prediction)
         score = score + rate * tree.predict(x)
         yield tree
-
-
-def subsample(weight: Array, part: float, rng: np.random.Generator) -> Array:
-    """Weights that keep a random part of the rows, drawn without replacement."""
-    if part == 1:
-        return weight
-    rows = np.flatnonzero(weight)
-    return only(rng.choice(rows, max(1, int(part * len(rows))), False, shuffle=False), weight)

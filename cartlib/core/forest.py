@@ -9,15 +9,15 @@ import numpy as np
 
 from ..engine.matrix import Matrix
 from ..engine.primitives import Array
+from ..engine.sampling import draw_by_weight
 from .tree import Tree
-from .validate import only
 
 
 def bootstrap(weight: Array, rng: np.random.Generator) -> Array:
-    """Draw n rows with replacement. A row drawn twice weighs double; one never drawn, nothing."""
+    """Draw n rows with replacement, the heavier more often; count how often each was drawn."""
     rows = weight.nonzero()[0]
-    drawn = rows[rng.integers(len(rows), size=len(rows))]
-    return only(drawn, weight)
+    drawn = draw_by_weight(rows, weight[rows], rng)
+    return 1.0 * np.bincount(drawn, minlength=len(weight))
 
 
 def samples(weight: Array, n_trees: int, seed: int) -> Iterator[Array]:

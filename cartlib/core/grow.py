@@ -51,13 +51,14 @@ def split_node(tree: GrowingTree, node: Node) -> None:
 def worth_making(tree: GrowingTree, node: Node, split: Split) -> bool:
     """By default even a gain of zero is enough, as it may uncover a better split."""
     enough = tree.limits.min_impurity_decrease * tree.nodes[0].weight
-    return split.column != NONE and split.gain >= enough - tolerance(tree, node)
+    return split.column != NONE and max(split.gain, 0.0) >= enough - tolerance(tree, node)
 
 
 def set_test(tree: GrowingTree, node: Node, split: Split) -> None:
     column = tree.columns[split.column]
     node.column, node.missing, node.n_children = split.column, split.missing, 2
-    node.gain = split.gain if split.gain > tolerance(tree, node) else 0.0
+    node.gain = split.gain + split.charge if split.gain > tolerance(tree, node) else 0.0
+    node.charge = split.charge
     if column.is_category:
         node.n_routes = column.n_values  # the search has left each level's side in tree.routes
     else:
@@ -84,15 +85,15 @@ def grow_best_first(tree: GrowingTree) -> None:
     offers, new_leaves = Offers(tree), tree.nodes[:1]
     for _ in range(tree.limits.max_leaf_nodes - 1):
         for leaf in new_leaves:
-            if try_split(tree, leaf):
+            if find_offer(tree, leaf):
                 offers.add(leaf)
         if not offers:
             break
         new_leaves = offers.accept_largest_gain()
 
 
-def try_split(tree: GrowingTree, leaf: Node) -> bool:
-    """Take one step of `grow`, on this leaf alone; return whether it was split."""
+def find_offer(tree: GrowingTree, leaf: Node) -> bool:
+    """Whether this leaf has a split to offer: one step of `grow`, which `Offers` holds back."""
     start_waiting(tree, leaf.number, budget=1)
     grow(tree)
     return leaf.n_children > 0

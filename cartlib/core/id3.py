@@ -7,10 +7,10 @@ from ..engine.compiler import compiled
 from ..engine.lineup import one_column
 from ..engine.matrix import value_at
 from ..engine.nodes import Node
-from ..engine.primitives import NONE, Array, Record, copy_into
+from ..engine.primitives import NONE, Array, Record
 from ..engine.search import TIE
 from ..engine.waiting import add_waiting, leaves_are_waiting, next_waiting
-from ..engine.workspace import GrowingTree, children, stretch
+from ..engine.workspace import GrowingTree, children, copy_prediction, stretch
 from .grow import make_children, may_split
 from .information import weigh_counts
 from .split import best_split, set_threshold
@@ -29,7 +29,7 @@ def id3(tree: GrowingTree, attributes: Attributes) -> None:
             continue  # the attributes have run out: it stays a leaf of its majority
         for child in branch_out(tree, node, choose(options, attributes)):
             if child.n_rows == 0:
-                predict_as_parent(tree, child, node)  # an empty branch
+                copy_prediction(tree, node, child)  # an empty branch predicts as its parent
             else:
                 add_waiting(tree, child)
 
@@ -85,15 +85,10 @@ def choose(options: Array, attributes: Attributes) -> Record:
 
 
 def merit_of(option: Record, attributes: Attributes) -> float:
-    if attributes.choice == BY.gain:
-        return option.gain
-    if attributes.choice == BY.gain_ratio:
-        return option.gain_ratio
-    if attributes.choice == BY.least_values:
-        return -option.n_children
-    if attributes.choice == BY.most_values:
-        return option.n_children
-    return next_random(attributes)
+    if attributes.choice == BY.random:
+        return next_random(attributes)
+    merits = option.gain, option.gain_ratio, -1.0 * option.n_children, 1.0 * option.n_children
+    return merits[attributes.choice]  # by gain, by gain ratio, by least values, by most values
 
 
 def branch_out(tree: GrowingTree, node: Node, option: Record) -> Array:
@@ -101,7 +96,3 @@ def branch_out(tree: GrowingTree, node: Node, option: Record) -> Array:
     make_children(tree, node)
     node.fallback = NONE  # a value that has no branch stops here, and gets this node's majority
     return children(tree, node)
-
-
-def predict_as_parent(tree: GrowingTree, child: Node, parent: Node) -> None:
-    copy_into(tree.totals[child.number], tree.totals[parent.number])

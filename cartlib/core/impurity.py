@@ -16,9 +16,9 @@ def misclassification_of(totals: Array, weight: float) -> float:
 
 def gini_of(totals: Array, weight: float) -> float:
     """The chance that two rows drawn from the node differ in class."""
-    same = 0.0
+    same, share_of_one = 0.0, 1 / weight
     for total in totals:
-        share = total * (1 / weight)
+        share = total * share_of_one
         same += share * share
     return 1 - same
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.compiler import compiled
-from ..engine.links import LINK, Link, collapse, new_link, note_weakest, raised_to, weakest_link
+from ..engine.links import LINK, Link, at_least, collapse, new_link, note_weakest, weakest_link
 from ..engine.nodes import children_in
 from ..engine.primitives import NONE, Array
 from ..engine.search import TIE
@@ -27,7 +27,7 @@ def cut_weakest_links(links: Array) -> None:
     root, alpha = links[0], 0.0
     while root.n_leaves > 1:
         link = weakest_link(links)
-        alpha = raised_to(alpha, link.g)
+        alpha = at_least(alpha, link.g)
         collapse(link, alpha)
         while link.parent != NONE:  # only its ancestors have changed
             link = links[link.parent]

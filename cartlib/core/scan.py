@@ -4,10 +4,10 @@ An *item* of the order is one row, or all the rows that share a value and a clas
 its weighted residual or, for classes, just its weight.
 """
 
-from ..engine.criterion import SQUARED_ERROR
+from ..engine.criterion import GINI, MISCLASSIFICATION, SQUARED_ERROR
 from ..engine.lineup import Order, item_at, rank_at
 from ..engine.primitives import NONE, Record
-from ..engine.search import ScannedNode, Side, beats
+from ..engine.search import ScannedNode, Side, beats, with_kind
 from .impurity import class_impurity
 
 
@@ -43,7 +43,11 @@ def may_cut(node: ScannedNode, left: Side, order: Order, cut: int) -> bool:
 def split_gain(node: ScannedNode, left: Side) -> float:
     if node.criterion.kind == SQUARED_ERROR:
         return rss_decrease(node, left)
-    return impurity_decrease(node, left)
+    gain = impurity_decrease(node, left)
+    if node.criterion.kind == MISCLASSIFICATION and gain <= node.tolerance:
+        # Most cuts save no errors. Gini ranks those, below any that does save one.
+        return impurity_decrease(with_kind(node, GINI), left) - node.weight
+    return gain
 
 
 def rss_decrease(node: ScannedNode, left: Side) -> float:

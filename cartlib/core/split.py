@@ -6,6 +6,7 @@ from ..engine.nodes import Node
 from ..engine.primitives import NONE, Array
 from ..engine.search import Split, gain_to_beat, no_split, run, split_at, value_of_rank
 from ..engine.workspace import ALL_SUBSETS_UP_TO, GrowingTree
+from .luck import charge
 from .scan import scan
 
 
@@ -30,11 +31,14 @@ def choose_split(tree: GrowingTree, node: Node) -> Split:
 
 def better_cut(tree: GrowingTree, node: Node, order: Order, best: Split) -> Split:
     """The best cut of one column, if it beats `best`; otherwise `best`."""
+    price = charge(tree, node, order)
     for turn in range(n_turns(tree, order)):
         arranged = arrange(tree, node, order, turn)
-        gain, cut = run(scan, tree, node, arranged, gain_to_beat(tree, node, arranged, best))
+        to_beat = gain_to_beat(tree, node, arranged, best)
+        to_beat = max(to_beat, 0.0) + price if price else to_beat  # something must be left over
+        gain, cut = run(scan, tree, node, arranged, to_beat)
         if cut != NONE:
-            best = split_at(tree, node, arranged, cut, gain, best)
+            best = split_at(tree, node, arranged, cut, gain - price, price, best)
     return best
 
 

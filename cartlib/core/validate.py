@@ -6,22 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.compiler import compiled
-from ..engine.links import add_losses
-from ..engine.matrix import Matrix
-from ..engine.primitives import Array, read_only
+from ..engine.held_out import Data, Walk, add_losses, losses_by_alpha, new_walk
+from ..engine.primitives import Array
 from ..engine.search import TIE
 from .leaf import majority
 from .prune import links_of, split_below
 from .tree import Tree, branch_taken
 
 Growing = Callable[[Iterable[Array]], Iterable[Tree]]  # grows a tree for each set of weights
-
-
-class Data(NamedTuple):
-    x: Matrix
-    y: Array
-    weight: Array
-    regression: bool
 
 
 class Fold(NamedTuple):
@@ -49,27 +41,22 @@ def only(rows: Array, weight: Array) -> Array:
     return weight * np.bincount(rows, minlength=len(weight))
 
 
-def loss_of(prediction: float, y: float, regression: bool) -> float:
+def loss_of(prediction: Any, y: Any, regression: bool) -> Any:
     """A squared error; for classes, one for a mistake."""
     return (y - prediction) ** 2 if regression else 1.0 * (y != prediction)
 
 
 @compiled
-def score_rows(tree: Tree, x: Matrix, held_out: Any, changes: Array) -> None:
-    add_losses(branch_taken, loss_of, tree, x, held_out, changes)
+def walk_and_score(tree: Tree, walk: Walk) -> None:
+    add_losses(branch_taken, loss_of, tree, walk)
 
 
 def losses_when_pruned(tree: Tree, alphas: Array, data: Data, rows: Array) -> Any:
-    """For each alpha, the sums of these rows' losses and of their squares.
-
-    Pruning only stops a row sooner on its way down, so one walk serves every alpha.
-    """
-    prediction = tree.value[:, 0] if data.regression else majority(tree.value).astype(float)
-    n_alphas_split = alphas.searchsorted(split_below(links_of(tree, data.regression)))
-    given = rows.astype(int), read_only(data.y), read_only(data.weight)
-    changes = np.zeros((len(alphas) + 1, 2))
-    score_rows(tree, data.x, (*given, prediction, n_alphas_split, data.regression), changes)
-    return changes[:0:-1].cumsum(axis=0)[::-1]
+    """For each alpha, the sums of these rows' losses and of their squares, all in one walk."""
+    prediction = tree.value[:, 0] if data.regression else majority(tree.value)
+    walk = new_walk(data, rows, prediction, alphas, split_below(links_of(tree, data.regression)))
+    walk_and_score(tree, walk)
+    return losses_by_alpha(walk)
 
 
 def score_path(grow_each: Growing, data: Data, folds: list[Fold], path_alphas: Array) -> Scores:

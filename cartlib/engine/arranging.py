@@ -10,7 +10,7 @@ from .lineup import Order, rank_at
 from .nodes import LEFT, Node
 from .primitives import Array, copy_into, lowest_bit
 from .sorting import sort_entries
-from .workspace import GrowingTree
+from .workspace import GrowingTree, stretch
 
 
 def missing_first(tree: GrowingTree, order: Order) -> Order:
@@ -31,6 +31,23 @@ def count_levels(order: Order) -> int:
     for i in range(order.n_cuts):
         n_levels += rank_at(order, i) != rank_at(order, i + 1)
     return n_levels
+
+
+def two_largest_shares(tree: GrowingTree, node: Node) -> tuple[float, float]:
+    first, second = 0.0, 0.0
+    for total in tree.totals[node.number]:
+        first, second = max(first, total), max(second, min(first, total))
+    return first / node.weight, second / node.weight
+
+
+def typical_weight(tree: GrowingTree, node: Node) -> float:
+    """The mean weight of a node's rows; more, if the heavy ones make most of its variance."""
+    totals, weighted, variance = tree.totals[node.number], 0.0, 0.0
+    for item in stretch(tree.items, node):
+        miss = 1 - totals[item.slot] / node.weight if len(totals) > 1 else item.amount / item.weight
+        variance += item.weight * miss * miss
+        weighted += item.weight * miss * miss * item.weight
+    return max(node.weight / node.n_rows, weighted / variance if variance else 0.0)
 
 
 def add_up_levels(tree: GrowingTree, order: Order, slot: int) -> Array:

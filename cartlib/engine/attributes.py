@@ -9,7 +9,7 @@ from .nodes import ROUTE, TEST, Node
 from .primitives import NONE, Array, Record, record
 from .workspace import GrowingTree
 
-MAX_NODES = 5_000_000
+MAX_NODES, MAX_TOTALS = 5_000_000, 25_000_000  # the second counts nodes x classes
 Choices = namedtuple("Choices", "gain gain_ratio least_values most_values random")
 BY = Choices(*range(5))
 OPTION = record(**TEST, above="f8", gain="f8", split_information="f8", gain_ratio="f8")
@@ -41,16 +41,17 @@ def with_attributes(tree: GrowingTree, choice: str) -> tuple[GrowingTree, Attrib
 
 def with_room(tree: GrowingTree, attributes: Attributes) -> GrowingTree:
     """The tree, with longer node arrays if one more split might not fit."""
-    most_branches = len(attributes.sizes)
-    if (needed := tree.n_nodes[0] + most_branches) > MAX_NODES:
+    used, most_branches, n_classes = tree.n_nodes[0], len(attributes.sizes), tree.totals.shape[1]
+    if used + most_branches > (limit := min(MAX_NODES, MAX_TOTALS // n_classes)):
         raise ValueError(
-            f"ID3 needs more than the limit of {MAX_NODES:,} nodes here, as every level gets a "
-            "branch. Set max_depth, or use ClassificationTree, which groups levels."
+            f"ID3 needs more than the limit of {limit:,} nodes for {n_classes} classes, as every "
+            "level gets a branch. Set max_depth, or use ClassificationTree, which groups levels."
         )
-    if needed > len(tree.nodes):
-        size = min(2 * needed + 100, MAX_NODES)
-        totals = np.resize(tree.totals, (size, tree.totals.shape[1]))
-        tree = tree._replace(nodes=np.resize(tree.nodes, size), totals=totals)
+    if used + most_branches > len(tree.nodes):
+        size = min(2 * (used + most_branches) + 100, limit)
+        nodes, totals = np.empty(size, tree.nodes.dtype), np.empty((size, n_classes))
+        nodes[:used], totals[:used] = tree.nodes[:used], tree.totals[:used]
+        tree = tree._replace(nodes=nodes, totals=totals)
     tree.waiting["most_nodes"] = len(tree.nodes) - most_branches
     return tree
 

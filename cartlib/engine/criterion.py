@@ -21,6 +21,7 @@ class Criterion(NamedTuple):
     table: Array  # n log n for n = 0, 1, 2 ...; empty unless all weights are whole
     address: int  # of the reader's own function, if any
     shares: Array  # room for the proportions that it is given
+    halted: Array  # one flag, which every thread can see: the fit is being given up
 
 
 def n_log_n_table(weight: Array) -> Array:
@@ -35,7 +36,7 @@ def n_log_n_table(weight: Array) -> Array:
 def own_impurity(criterion: Criterion, totals: Array, weight: float) -> float:
     for k in range(len(totals)):
         criterion.shares[k] = min(max(totals[k] / weight, 0.0), 1.0)
-    return call_at(criterion.address, criterion.shares)
+    return np.nan if criterion.halted[0] else call_at(criterion.address, criterion.shares)
 
 
 class Callback:

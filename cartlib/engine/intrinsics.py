@@ -38,7 +38,7 @@ def returning(result: Any) -> Callable[[Callable[..., Any]], None]:
 
 @returning(types.int64)
 def signed(builder: Any, n: Any) -> Any:
-    return n if n.type == cgutils.intp_t else builder.fptosi(n, cgutils.intp_t)
+    return n
 
 
 @returning(types.uint64)

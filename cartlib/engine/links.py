@@ -1,11 +1,9 @@
-"""The records that pruning works in, and the sums that score every subtree in one walk."""
+"""The records that pruning works in."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from .matrix import Matrix, value_at
 from .nodes import children_in
 from .primitives import NONE, Array, Record, record
 from .search import TIE
@@ -58,30 +56,6 @@ def weakest_link(links: Array) -> Link:
     return links[links[0].weakest]
 
 
-def raised_to(alpha: float, g: float) -> float:
+def at_least(alpha: float, g: float) -> float:
     """A rise that is only rounding does not count, so that tied links fall together."""
     return g if g > alpha * (1 + TIE) else alpha
-
-
-def add_losses(
-    branch_taken: Callable[..., int],
-    loss_of: Callable[..., float],
-    tree: Any,
-    x: Matrix,
-    held_out: Any,
-    changes: Array,
-) -> None:
-    """Walk held-out rows down; each step changes the loss for the alphas that keep its split."""
-    rows, y, weight, prediction, n_alphas_split, regression = held_out
-    for row in rows:
-        t, slot, before = 0, len(changes) - 1, 0.0
-        while True:
-            node, loss = tree.nodes[t], loss_of(prediction[t], y[row], regression)
-            changes[slot, 0] += weight[row] * (loss - before)
-            changes[slot, 1] += weight[row] * (loss * loss - before * before)
-            if not node.n_children:
-                break
-            branch = branch_taken(tree, node, value_at(x, row, node.column))
-            if branch == NONE:
-                break
-            t, slot, before = node.first_child + branch, n_alphas_split[t], loss

@@ -1,6 +1,5 @@
 """A fitted tree as flat arrays. CART and ID3 share it."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -125,9 +124,7 @@ def branch_of_level(routes: Array, node: Node, level: float) -> int:
     return signed(routes[low].branch) if size and routes[low].level == level else node.fallback
 
 
-def descend(
-    branch_taken: Callable[..., int], tree: Any, x: Matrix, reached: Array, moving: Array
-) -> None:
+def descend(branch_taken: Any, tree: Any, x: Matrix, reached: Array, moving: Array) -> None:
     """Walk rows down a batch at a time, so that their waits for memory overlap."""
     nodes = tree.nodes
     for first in range(0, x.n_rows if nodes[0].n_children else 0, len(moving)):

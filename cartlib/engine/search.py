@@ -38,7 +38,8 @@ class Side(NamedTuple):
 
 
 class Split(NamedTuple):
-    gain: float
+    gain: float  # less the charge
+    charge: float
     column: int
     below: int  # the ranks on either side of the cut
     above: int
@@ -46,7 +47,7 @@ class Split(NamedTuple):
 
 
 def no_split() -> Split:
-    return Split(-np.inf, NONE, NONE, NONE, NONE)
+    return Split(-np.inf, 0.0, NONE, NONE, NONE, NONE)
 
 
 def tolerance(tree: GrowingTree, node: Node) -> float:
@@ -94,7 +95,7 @@ def gain_to_beat(tree: GrowingTree, node: Node, order: Order, best: Split) -> fl
 
 
 def split_at(
-    tree: GrowingTree, node: Node, order: Order, cut: int, gain: float, best: Split
+    tree: GrowingTree, node: Node, order: Order, cut: int, gain: float, charge: float, best: Split
 ) -> Split:
     """The split that a scan has found, unless it only ties with `best` at a higher threshold."""
     below, above = signed(rank_at(order, cut)), signed(rank_at(order, cut + 1))
@@ -105,7 +106,7 @@ def split_at(
         note_subset(tree, order, cut)
         if has_missing(order):
             missing = signed(tree.routes[tree.columns[order.column].n_values].branch)
-    return Split(gain, order.column, below, above, missing)
+    return Split(gain, charge, order.column, below, above, missing)
 
 
 def value_of_rank(tree: GrowingTree, node: Node, j: int, rank: int) -> float:

@@ -4,24 +4,13 @@ A column with many values is *kept*: its rows stay listed in order as the tree g
 with few values, or a category, is *counted*: each node adds up its rows per value instead.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .compiler import compiled
 from .matrix import Matrix, value_at
-from .primitives import (
-    Array,
-    bits_of,
-    copy_into,
-    lowest_bit,
-    prefetch,
-    read_only,
-    record,
-    signed,
-    unsigned,
-)
+from .primitives import Array, bits_of, copy_into, lowest_bit, prefetch, record, signed, unsigned
 
 ENTRY = record(rank="u4", item="u4")  # a value's rank in its column, and who has that value
 COLUMN = record(
@@ -42,9 +31,7 @@ class SortedTable(NamedTuple):
     ranks: Array  # ranks[row]: that row's rank in each counted column
 
 
-def sort_table(
-    x: Matrix, n_levels: Array, share_searched: float, run_all: Callable[..., None]
-) -> SortedTable:
+def sort_table(x: Matrix, n_levels: Array, share_searched: float, run_all: Any) -> SortedTable:
     """Rank every column. `n_levels` is 0 but for categories; `run_all` runs a list of tasks."""
     n, p = x.n_rows, x.n_columns
     # Keeping a column costs time at every node; counting it, only at nodes that search it.
@@ -54,30 +41,20 @@ def sort_table(
     order, ranks = np.empty((p, n), ENTRY), np.empty((p, n), np.uint16)
 
     def sort_some(span: range) -> None:
-        room = np.empty((2, n), ENTRY), np.empty(n), np.empty(2**MAX_BITS, np.uint32)
-        sort_columns(x, span.start, span.stop, few, columns, order, ranks, *room)
+        room = *np.empty((2, n), ENTRY), np.empty(n), np.empty(2**MAX_BITS, np.uint32)
+        sort_columns(SortedTable(x, columns, order, ranks), span.start, span.stop, few, room)
 
     step = max(1, 250_000 // n)
     run_all(sort_some, [range(j, min(j + step, p)) for j in range(0, p, step)])
     counted = np.flatnonzero(columns["counted"] != KEPT)
     columns["counted"][counted] = np.arange(len(counted))
     by_row = np.ascontiguousarray(ranks[counted].T)
-    return SortedTable(x, read_only(columns), order, read_only(by_row))
+    return SortedTable(x, columns, order, by_row)
 
 
 @compiled
-def sort_columns(
-    x: Matrix,
-    start: int,
-    stop: int,
-    few: int,
-    columns: Array,
-    order: Array,
-    ranks: Array,
-    room: Array,
-    values: Array,
-    buckets: Array,
-) -> None:
+def sort_columns(table: SortedTable, start: int, stop: int, few: int, room: Any) -> None:
+    (x, columns, order, ranks), (all_entries, spare, values, buckets) = table, room
     for j in range(start, stop):
         column, column_ranks = columns[j], ranks[j]
         if column.is_category:  # its values are ranks already
@@ -89,8 +66,8 @@ def sort_columns(
         if not n_distinct:
             for row in range(x.n_rows):
                 values[row] = sortable(value_at(x, row, j))
-        entries = room[0][: n_distinct or x.n_rows]
-        column.n_values = rank_values(values, entries, room[1], buckets)
+        entries = all_entries[: n_distinct or x.n_rows]
+        column.n_values = rank_values(values, entries, spare, buckets)
         if n_distinct:
             for entry in entries:
                 buckets[entry.item] = entry.rank

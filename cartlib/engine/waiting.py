@@ -21,12 +21,13 @@ def still_waiting(tree: GrowingTree) -> list[int]:
     found, behind = [int(tree.waiting["first"][0])], tree.nodes["next"]
     while found[-1] != NONE:
         found.append(int(behind[found[-1]]))
-    return found[-2::-1] if len(found) > 1 else []
+    return found[:-1][::-1]
 
 
 def leaves_are_waiting(tree: GrowingTree) -> bool:
     waiting = tree.waiting[0]
-    return waiting.first != NONE and waiting.budget > 0 and tree.n_nodes[0] <= waiting.most_nodes
+    may_go_on = waiting.budget > 0 and not tree.criterion.halted[0]
+    return waiting.first != NONE and may_go_on and tree.n_nodes[0] <= waiting.most_nodes
 
 
 def next_waiting(tree: GrowingTree) -> Node:
@@ -53,7 +54,8 @@ class Offers:
         return len(self.heap)
 
     def add(self, node: Node) -> None:
-        node.n_children, gain = 0, float(f"{node.gain:.9e}")  # near-ties go to the leftmost leaf
+        gain = float(f"{node.gain - node.charge:.9e}")  # near-ties go to the leftmost leaf
+        node.n_children = 0
         heapq.heappush(self.heap, (-gain, node.start, node.number))
 
     def accept_largest_gain(self) -> Array:

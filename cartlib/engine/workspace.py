@@ -7,13 +7,14 @@ import numpy as np
 from .criterion import ENTROPY, NO_TABLE, Callback, Criterion, n_log_n_table
 from .matrix import Matrix
 from .nodes import FITTED, NODE, ROUTE, TEST, Node, children_in
-from .primitives import NONE, Array, read_only, record, unsigned
+from .primitives import NONE, Array, copy_into, read_only, record, unsigned
 from .sorting import ENTRY, KEPT, MAX_BITS, SortedTable
 
 GROWING_NODE = record(
     **TEST,
     **FITTED,
     seed="u8",  # draws the columns that a forest's node may search
+    charge="f8",  # what its split paid, out of its gain, for a category of many levels
     number="i4",
     start="i4",  # the node owns the places from here, one for each of its rows
     next="i4",  # the node that waits behind this one
@@ -32,7 +33,7 @@ ALL_SUBSETS_UP_TO = 10  # levels, when there are more than two classes
 
 
 class Limits(NamedTuple):
-    """The stopping rules, as plain numbers."""
+    """The stopping rules and the other settings of growth, as plain numbers."""
 
     max_depth: int
     min_samples_split: int
@@ -40,6 +41,7 @@ class Limits(NamedTuple):
     max_leaf_nodes: int  # 0: no budget
     min_impurity_decrease: float
     max_features: int
+    many_levels: int
 
 
 class Target(NamedTuple):
@@ -96,7 +98,7 @@ class GrowingTree(NamedTuple):
 
 
 def new_tree(
-    table: SortedTable, target: Target, limits: Limits, capacity: int, in_place: bool
+    table: SortedTable, target: Target, limits: Limits, capacity: int, in_place: bool, halted: Array
 ) -> GrowingTree:
     """Set out the arrays for tree after tree or, `in_place`, for one that uses up the table."""
     n, p, y = table.x.n_rows, table.x.n_columns, read_only(target.y)
@@ -106,7 +108,7 @@ def new_tree(
     totals = np.empty((capacity, max(target.n_classes, 1)))
     nodes = np.empty(capacity, GROWING_NODE), totals, np.empty(1, np.int64)
     address = target.callback.address if target.callback else 0
-    criterion = Criterion(target.kind, NO_TABLE, address, NO_TABLE)
+    criterion = Criterion(target.kind, NO_TABLE, address, NO_TABLE, halted)
     later: Any = None
     return with_own_room(GrowingTree(*data, limits, *places, *nodes, criterion, *[later] * 4))
 
@@ -120,23 +122,12 @@ def with_own_room(tree: GrowingTree) -> GrowingTree:
     n_items = min(n, n_ranks * n_slots) + 1
     n_moves = n_slots << (ALL_SUBSETS_UP_TO + 1) if n_slots > 2 else 0
     small = np.empty((3, n_slots + 16))  # the padding keeps other threads off these cache lines
-    tally = Tally(
-        np.empty(p, SPOT),
-        np.zeros(p + 1, np.uint32),
-        np.zeros(n_cells, ITEM),
-        np.zeros(n_ranks * n_slots // 32 + 1, np.uint64),
-        np.empty(2 * n_items, ITEM),
-        np.empty(n_items, ENTRY),
-    )
-    room = Room(
-        small,
-        np.empty(p, np.uint32),
-        np.empty(n_ranks, LEVEL),
-        np.empty(n_ranks, ENTRY),
-        np.empty(2**MAX_BITS, np.uint32),
-        np.empty(max(n, n_moves), ENTRY),
-        np.empty(n, np.uint32),
-    )
+    spots, filled = np.empty(p, SPOT), np.zeros(n_ranks * n_slots // 32 + 1, np.uint64)
+    listed = np.empty(2 * n_items, ITEM), np.empty(n_items, ENTRY)
+    tally = Tally(spots, np.zeros(p + 1, np.uint32), np.zeros(n_cells, ITEM), filled, *listed)
+    sorting = np.empty(n_ranks, LEVEL), np.empty(n_ranks, ENTRY), np.empty(2**MAX_BITS, np.uint32)
+    dealing = np.empty(max(n, n_moves), ENTRY), np.empty(n, np.uint32)
+    room = Room(small, np.empty(p, np.uint32), *sorting, *dealing)
     criterion = tree.criterion._replace(shares=small[2, :n_slots])
     own = np.empty(n_ranks, ROUTE), np.empty(1, WAITING), tally, room
     return GrowingTree._make((*tree[:-5], criterion, *own))
@@ -187,6 +178,10 @@ def stretch(array: Array, node: Node) -> Array:
 
 def children(tree: GrowingTree, node: Node) -> Array:
     return children_in(tree.nodes, node)
+
+
+def copy_prediction(tree: GrowingTree, source: Node, target: Node) -> None:
+    copy_into(tree.totals[target.number], tree.totals[source.number])
 
 
 def set_item(item: Any, weight: float, amount: float, slot: float) -> None:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
 from ..core.leaf import majority
@@ -17,7 +17,7 @@ from ..engine.sorting import SortedTable, sort_table
 from ..engine.workspace import Limits, Target
 from ..inputs.parameters import jobs_of, limits_of, one_of, seed_of
 from ..inputs.table import Schema, convert_table, learn_table
-from ..inputs.targets import class_target, known_classes, numeric_target, row_weights
+from ..inputs.targets import check_index, class_target, known_classes, numeric_target, row_weights
 from ..show.model import Model
 from .parallel import in_threads
 
@@ -36,7 +36,8 @@ class Training(NamedTuple):
     n_jobs: int
 
     def model(self, tree: Tree) -> Model:
-        return Model(tree, self.schema, self.classes, self.target_name, tree)
+        weighted = bool(np.count_nonzero(self.weight) > np.count_nonzero(self.weight == 1))
+        return Model(tree, self.schema, self.classes, self.target_name, tree, weighted)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -44,9 +45,7 @@ class Estimator(BaseEstimator):
     """The fields of an estimator, here and in its subclasses, are its parameters."""
 
     _classifies = False
-    _subset_kinds: ClassVar[tuple[str, ...]] = (
-        "category",
-    )  # the kinds of column with no threshold
+    _subset_kinds = {"category"}  # the kinds of column with no threshold
 
     max_depth: int | None = None
     min_samples_split: float = 2
@@ -70,11 +69,10 @@ class Estimator(BaseEstimator):
     def _criterion(self) -> Any:
         return vars(self).get("criterion", "gini")
 
-    def _prepare(
-        self, X: Any, y: Any, sample_weight: Any, schema: Schema | None = None
-    ) -> Training:
+    def _prepare(self, X: Any, y: Any, sample_weight: Any, schema: Any = None) -> Training:
         seed, n_jobs = seed_of(self.random_state), jobs_of(self.n_jobs)
         schema, x = learn_table(X) if schema is None else (schema, self._convert(X))
+        check_index(X, y=y, sample_weight=sample_weight)
         weight = row_weights(sample_weight, x.n_rows)
         limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
         classes, criterion = None, self._criterion()
@@ -117,6 +115,14 @@ class Binary(Estimator):
     max_leaf_nodes: int | None = None
     min_impurity_decrease: float = 0.0
     max_features: float | str | None = None
+    many_levels: int | None = 32
+
+
+class Regressor(RegressorMixin):
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R²: the share of the variance of y that the predictions explain."""
+        check_index(X, y=y, sample_weight=sample_weight)
+        return super().score(X, y, sample_weight)
 
 
 class Classifier(ClassifierMixin):
@@ -133,6 +139,7 @@ class Classifier(ClassifierMixin):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows classified correctly, for labels of any type."""
+        check_index(X, y=y, sample_weight=sample_weight)
         guess, classes = self.predict(X), self.classes_
         right = known_classes(guess, len(guess), classes) == known_classes(y, len(guess), classes)
         return float(np.average(right, weights=row_weights(sample_weight, len(guess))))

@@ -7,15 +7,14 @@ from itertools import islice
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import RegressorMixin
 
-from ..core.boost import LogLoss, Loss, SquaredError, Stage, boost, subsample
+from ..core.boost import LogLoss, Loss, SquaredError, Stage, boost
 from ..engine.criterion import SQUARED_ERROR
 from ..engine.primitives import Array
+from ..engine.sampling import subsample
 from ..engine.workspace import Target
 from ..inputs.parameters import number, share, whole
-from ..show.model import Model
-from .base import Binary, Classifier, as_shares
+from .base import Binary, Classifier, Regressor, as_shares
 from .ensemble import Ensemble
 from .growers import Grower
 from .parallel import Progress
@@ -40,7 +39,7 @@ class Boosting(Binary):
         if n_classes == 1:
             raise ValueError("y has only one class; boosting needs at least two.")
         goal = codes[None] if n_classes <= 2 else 1.0 * (codes == np.arange(n_classes)[:, None])
-        grower = Grower(data.table, Target(codes, 0, SQUARED_ERROR), data.limits)
+        grower = Grower(data._replace(target=Target(codes, 0, SQUARED_ERROR)))
 
         def grow(residuals: Array) -> Stage:
             weight = subsample(data.weight, part, rng)
@@ -48,11 +47,11 @@ class Boosting(Binary):
             return Stage(trees, weight)
 
         start, trees = self._loss.best_constant(goal, data.weight), []
-        with Progress(n_stages, "stage") as progress:
+        with grower, Progress(n_stages, "stage") as progress:
             for stage in islice(boost(grow, data.table.x, goal, start, self._loss, rate), n_stages):
                 trees += stage.trees
                 progress.add(1)
-        first = Model(trees[0], data.schema, None, "correction", trees[0])
+        first = data.model(trees[0])._replace(classes=None, target_name="correction")
         model = Ensemble(self, data, first, trees)
         model.learned, self.model_ = {"start": start, "rate": rate}, model
         return self
@@ -79,7 +78,7 @@ class Boosting(Binary):
         return as_shares(np.sum(gains, axis=0))
 
 
-class GradientBoostingRegressor(RegressorMixin, Boosting):
+class GradientBoostingRegressor(Regressor, Boosting):
     """Boosted regression trees, on squared error.
 
     Parameters

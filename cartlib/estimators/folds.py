@@ -21,6 +21,11 @@ def make_folds(cv: Any, X: Any, target: Target, weight: Array, seed: int) -> lis
     if not isinstance(cv, Integral | None):
         if isinstance(cv, str) or not (hasattr(cv, "split") or np.iterable(cv)):
             raise ValueError(f"cv must be a number of folds, a splitter or a list, not {cv!r}.")
+        if "Group" in type(cv).__name__:
+            raise ValueError(
+                f"cv={type(cv).__name__} needs the groups, so pass its folds instead: "
+                f"cv=list({type(cv).__name__}(...).split(X, y, groups))."
+            )
         rows = np.arange(len(weight))
         try:
             folds = [Fold(rows[train], rows[test]) for train, test in check_cv(cv).split(X, labels)]

@@ -6,14 +6,14 @@ from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 
 from ..core.forest import average, out_of_bag, samples
 from ..core.leaf import class_shares, majority
+from ..core.validate import loss_of
 from ..engine.primitives import Array
-from ..inputs.parameters import jobs_of, whole
-from .base import Binary, Classifier, Training, as_shares
+from ..inputs.parameters import jobs_of, refusal, whole
+from .base import Binary, Classifier, Regressor, Training, as_shares
 from .ensemble import Ensemble
 from .growers import Grower
 from .parallel import in_threads
@@ -27,11 +27,13 @@ class Forest(Binary):
     n_estimators: int = field(default=100, kw_only=False)
     max_features: float | str | None = 1.0
     bootstrap: bool = True
-    oob_score: bool = False
+    oob_score: bool | Callable[[Array, Array], float] = False
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees. The table is encoded and sorted once for all of them."""
         n_trees = whole("n_estimators", self.n_estimators, 1)
+        if not callable(self.oob_score) and self.oob_score not in (True, False, None):
+            raise refusal("oob_score", self.oob_score, "True, False or a function")
         if self.oob_score and not self.bootstrap:
             raise ValueError("oob_score needs bootstrap=True: otherwise no row is out of bag.")
         data = self._prepare(X, y, sample_weight)
@@ -40,10 +42,12 @@ class Forest(Binary):
             drawn = samples(data.weight, n_trees, data.seed)
             return drawn if self.bootstrap else repeat(data.weight, n_trees)
 
-        grower = Grower(data.table, data.target, data.limits)
         seeds = range(data.seed << 24, (data.seed << 24) + n_trees)  # for each node's columns
-        trees = list(grower.each(weights(), seeds, data.n_jobs, "tree"))
-        model = Ensemble(self, data, data.model(trees[0]), trees)
+        with Grower(data) as grower:
+            trees = list(grower.each(weights(), seeds, "tree"))
+        first = data.model(trees[0])
+        first = first._replace(weighted=first.weighted or bool(self.bootstrap))
+        model = Ensemble(self, data, first, trees)
         if self.oob_score:
             model.learned = self._score_out_of_bag(data, out_of_bag(trees, weights(), data.table.x))
         self.model_ = model
@@ -54,13 +58,17 @@ class Forest(Binary):
         scored = ~np.isnan(mean[:, 0]) & (data.weight > 0)
         if scored.sum() < 2:
             raise ValueError("Too few rows were out of bag for oob_score: use more trees or rows.")
-        y, weight = data.target.y[scored], data.weight[scored]
-        if data.classes is None:
-            error = np.average((y - mean[scored, 0]) ** 2, weights=weight)
-            score = r2_score(y, mean[scored, 0], sample_weight=weight)
-            return {"error": float(error), "score": float(score), "prediction": mean[:, 0]}
-        error = np.average(y != majority(class_shares(mean[scored])), weights=weight)
-        return {"error": float(error), "score": float(1 - error), "prediction": mean}
+        y, weight, guess = data.target.y[scored], data.weight[scored], mean[scored, 0]
+        if data.classes is not None:
+            y, guess = y.astype(int), majority(class_shares(mean[scored]))
+        error = np.average(loss_of(guess, y, data.classes is None), weights=weight)
+        if callable(self.oob_score):
+            named = (y, guess) if data.classes is None else (data.classes[y], data.classes[guess])
+            score = self.oob_score(*named)
+        else:
+            score = r2_score(y, guess, sample_weight=weight) if data.classes is None else 1 - error
+        prediction = mean[:, 0] if data.classes is None else mean
+        return {"error": float(error), "score": float(score), "prediction": prediction}
 
     def _average(self, X: Any) -> Array:
         """Threads take a block of rows each, through all the trees."""
@@ -91,7 +99,7 @@ class Forest(Binary):
 
     @property
     def oob_score_(self) -> float:
-        """The same as R² or accuracy."""
+        """The same as R² or accuracy, or by the metric given as `oob_score`."""
         return self._out_of_bag("score")
 
     @property
@@ -101,7 +109,7 @@ class Forest(Binary):
         return as_shares(np.sum([*map(as_shares, gains)], axis=0))
 
 
-class RandomForestRegressor(RegressorMixin, Forest):
+class RandomForestRegressor(Regressor, Forest):
     """The mean of many regression trees.
 
     Parameters
@@ -111,9 +119,9 @@ class RandomForestRegressor(RegressorMixin, Forest):
     max_features : int, float, "sqrt", "log2" or None
         How many columns each node searches. All of them (None or 1.0) is bagging.
     bootstrap : bool
-        Whether each tree gets a bootstrap sample, or all the rows.
-    oob_score : bool
-        Whether to work out the out-of-bag results.
+        Whether each tree gets a bootstrap sample, drawn in proportion to the weights, or all rows.
+    oob_score : bool or function
+        Whether to work out the out-of-bag results. A function is a metric of (truth, prediction).
     n_jobs : int or None
         Threads, or workers of the joblib backend selected. The forest is the same for any number.
     random_state : int, random generator or None

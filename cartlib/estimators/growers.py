@@ -1,9 +1,9 @@
 """Run the core's growth on a sorted table: tree after tree, in slices of work, on threads."""
 
 import threading
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,17 +14,9 @@ from ..core.tree import Tree
 from ..engine.attributes import with_attributes, with_luck, with_room
 from ..engine.dealing import find_routes
 from ..engine.primitives import NONE, Array, read_only
-from ..engine.sorting import SortedTable
 from ..engine.waiting import start_waiting, still_waiting
-from ..engine.workspace import (
-    GrowingTree,
-    Limits,
-    Target,
-    fitted_nodes,
-    new_tree,
-    with_own_room,
-    with_target,
-)
+from ..engine.workspace import GrowingTree, fitted_nodes, new_tree, with_own_room, with_target
+from .base import Training
 from .parallel import Progress, in_threads, spread
 
 CELLS_PER_CALL = 4_000_000  # compiled code returns this often, to share work and hear interrupts
@@ -33,61 +25,64 @@ CELLS_PER_CALL = 4_000_000  # compiled code returns this often, to share work an
 class Grower:
     """Grows CART trees on one table. Each thread keeps its arrays from tree to tree.
 
-    A tree grown `alone` uses up the table's order, in place of a copy.
+    A tree grown `alone` uses up the table's order, in place of a copy. Leaving a grower's `with`
+    block, as on an interrupt, stops every thread that still works for it.
     """
 
-    def __init__(
-        self, table: SortedTable, target: Target, limits: Limits, alone: bool = False
-    ) -> None:
-        self.table, self.target, self.limits, self.alone = table, target, limits, alone
-        self.own = threading.local()
+    def __init__(self, data: Training, alone: bool = False, choice: str = "") -> None:
+        self.data, self.alone, self.choice = data, alone, choice
+        self.own, self.halted = threading.local(), np.zeros(1, bool)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"own": None}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.data, self.alone, self.choice)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, own=threading.local())
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.halted[0] = True
 
     def __call__(self, weight: Array, seed: int, y: Array | None = None, n_jobs: int = 1) -> Tree:
         """Grow a tree with these weights, on the target or on another `y`."""
-        tree = self.planted(weight, seed, y)
-        tree, routes = self.grow(tree, seed, n_jobs if self.table.x.cells.size > 50_000 else 1)
-        if self.target.callback and self.target.callback.error:
-            raise self.target.callback.error
+        table, target = self.data.table, self.data.target
+        if target.callback and threading.current_thread() is threading.main_thread():
+            # An interrupt would be lost if it struck the reader's criterion inside compiled code.
+            job = ThreadPoolExecutor(1).submit(self, weight, seed, y, n_jobs)
+            while not wait([job], timeout=0.1).done:
+                pass
+            return job.result()
+        n_jobs = n_jobs if table.x.cells.size > 50_000 else 1  # threads take time to start
+        tree, routes = self.grow(self.planted(weight, seed, y), seed, n_jobs)
+        if self.halted[0]:
+            raise InterruptedError
+        if target.callback and target.callback.error:
+            raise target.callback.error
         nodes = fitted_nodes(tree)
         grown = Tree(nodes, tree.totals, routes).subtree(nodes["n_children"] > 0)
-        return grown._replace(value=class_shares(grown.value)) if self.target.n_classes else grown
+        return grown._replace(value=class_shares(grown.value)) if target.n_classes else grown
 
-    def each(
-        self, weights: Iterable[Array], seeds: Sequence[int], n_jobs: int, unit: str
-    ) -> Iterator[Tree]:
+    def each(self, weights: Iterable[Array], seeds: Sequence[int], unit: str) -> Iterator[Tree]:
         """A tree for each set of weights, in order, wherever they were grown."""
-        return spread(self, zip(weights, seeds, strict=True), len(seeds), n_jobs, unit)
+        return spread(self, zip(weights, seeds, strict=True), len(seeds), self.data.n_jobs, unit)
 
     def capacity(self) -> int:
         """The most nodes that a tree can have. Under a leaf budget, some are only tried."""
-        limits, n_rows = self.limits, self.table.x.n_rows
+        limits, n_rows = self.data.limits, self.data.table.x.n_rows
         most = min(n_rows // limits.min_samples_leaf + 1, 2 ** min(limits.max_depth, 40))
         return 2 * min(most, 2 * limits.max_leaf_nodes or most)
 
     def planted(self, weight: Array, seed: int = 0, y: Array | None = None) -> GrowingTree:
+        table, target, limits = self.data.table, self.data.target, self.data.limits
         if not hasattr(self.own, "tree"):
-            settings = self.target, self.limits, self.capacity(), self.alone
-            self.own.tree = new_tree(self.table, *settings)
-        tree = with_target(self.own.tree, self.target.y if y is None else y, weight)
-        plant(tree, read_only(self.table.order), seed)
+            how = self.capacity(), self.alone, self.halted
+            self.own.tree = new_tree(table, target, limits, *how)
+        tree = with_target(self.own.tree, target.y if y is None else y, weight)
+        plant(tree, read_only(table.order), seed)
         return tree
 
     def grow(self, tree: GrowingTree, seed: int, n_jobs: int) -> tuple[GrowingTree, Array]:
-        if self.limits.max_leaf_nodes:
-            grow_best_first(tree)
-        else:
-            self.grow_everywhere(tree, n_jobs)
-        return tree, find_routes(tree)
-
-    def grow_everywhere(self, tree: GrowingTree, n_jobs: int) -> None:
         """With no leaf budget the order of splitting is free, so threads take whole branches."""
-        budget, idle = CELLS_PER_CALL // (1 if n_jobs == 1 else 8), deque([tree])
+        budget, idle = CELLS_PER_CALL // (1 if n_jobs == 1 else 8), [tree]
         n_rows, settled = tree.nodes["n_rows"], list[int]()
 
         def grow_branch(t: int) -> list[int]:
@@ -97,19 +92,20 @@ class Grower:
                 own = with_own_room(tree)
             start_waiting(own, t, budget)
             grow(own)
-            waiting = still_waiting(own)
+            waiting = [] if self.halted[0] else still_waiting(own)
             settled.append(n_rows[t] - own.waiting["n_rows"][0])
             idle.append(own)
             return waiting
 
-        if waiting := grow_branch(0):
+        if tree.limits.max_leaf_nodes:
+            grow_best_first(tree)
+        elif waiting := grow_branch(0):
             with Progress(n_rows[0], "row", self.alone or n_jobs > 1) as progress:
                 in_threads(grow_branch, waiting, n_jobs, lambda: progress.add(settled.pop()))
+        return tree, find_routes(tree)
 
 
 class ID3Grower(Grower):
-    choice = "gain"
-
     def capacity(self) -> int:
         return 1  # room is found as the tree grows
 
@@ -118,7 +114,7 @@ class ID3Grower(Grower):
         budget, waiting = 5000 if self.choice == "random" else CELLS_PER_CALL, tree.waiting[0]
         start_waiting(tree, 0, budget)
         with Progress(waiting.n_rows, "row", self.alone) as progress:
-            while waiting.first != NONE:
+            while waiting.first != NONE and not self.halted[0]:
                 tree, waiting.budget, before = with_room(tree, attributes), budget, waiting.n_rows
                 if self.choice == "random":  # a node draws no more numbers than it has cells
                     attributes = with_luck(attributes, rng, budget + len(tree.columns))

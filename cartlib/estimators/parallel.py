@@ -1,27 +1,20 @@
 """Spreading long work over threads or a cluster, and showing its progress."""
 
 import os
-import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from itertools import starmap
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 CORES = os.cpu_count() or 1
 PATIENCE = 3.0  # seconds of work before a progress bar appears
 
 
-def in_threads(
-    run: Callable[[Task], Any],
-    tasks: Sequence[Task],
-    n_jobs: int,
-    report: Callable[[], None] = lambda: None,
-) -> None:
+def in_threads(run: Any, tasks: Sequence[Any], n_jobs: int, report: Any = lambda: None) -> None:
     """Run tasks that share memory. A task may return further tasks, which are run in turn.
 
     Tasks are short, so Python regains control often, and an interrupt is heard.
@@ -45,13 +38,12 @@ def in_threads(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def spread(
-    run: Callable[..., Result], tasks: Iterable[Any], n_tasks: int, n_jobs: int, unit: str
-) -> Iterator[Result]:
+def spread(run: Any, tasks: Iterable[Any], n_tasks: int, n_jobs: int, unit: str) -> Iterator[Any]:
     """Results of independent tasks, in order: on threads, or on the joblib backend selected."""
-    results: Iterable[Result] = starmap(run, tasks)
+    results: Iterable[Any] = starmap(run, tasks)
     if n_jobs > 1:
-        parallel = Parallel(n_jobs, prefer="threads", return_as="generator")
+        lazy = get_active_backend(prefer="threads")[0].supports_return_generator
+        parallel = Parallel(n_jobs, prefer="threads", return_as="generator" if lazy else "list")
         results = parallel(delayed(run)(*task) for task in tasks)
     with Progress(n_tasks, unit) as progress:
         for result in results:
@@ -64,8 +56,7 @@ class Progress:
 
     def __init__(self, total: int, unit: str, wanted: bool = True) -> None:
         self.total, self.unit, self.wanted = total, unit, wanted
-        self.done = 0
-        self.began: float | None = None
+        self.done, self.began = 0, 0.0
         self.bar: Any = None
 
     def add(self, more: int) -> None:
@@ -76,9 +67,7 @@ class Progress:
         elif self.wanted and time.monotonic() - self.began >= PATIENCE:
             from tqdm import tqdm
 
-            self.bar = tqdm(
-                total=self.total, initial=self.done, unit=self.unit, leave=False, file=sys.stderr
-            )
+            self.bar = tqdm(total=self.total, initial=self.done, unit=self.unit, leave=False)
 
     def __enter__(self) -> "Progress":
         return self

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import RegressorMixin
 
-from ..core.prune import prune, pruning_path
-from ..core.validate import Data, choose_subtree, score_path
+from ..core.validate import choose_subtree, score_path
 from ..engine.attributes import BY
+from ..engine.held_out import Data
 from ..engine.primitives import Array
 from ..engine.workspace import GrowingTree
 from ..inputs.parameters import number, one_of, whole
 from ..show import candidates, describe
-from .base import Binary, Classifier, Estimator, Training, as_shares
+from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares
 from .folds import make_folds
 from .growers import Grower, ID3Grower
 
@@ -34,7 +33,7 @@ class TreeEstimator(Estimator):
     rule: str = "min"
 
     def _grower(self, data: Training, alone: bool) -> Grower:
-        return Grower(data.table, data.target, data.limits, alone)
+        return Grower(data, alone)
 
     def _candidates(self, root: GrowingTree, data: Training) -> pd.DataFrame:
         return candidates.binary_candidates(root, data.schema)
@@ -51,18 +50,17 @@ class TreeEstimator(Estimator):
         one_of("rule", self.rule, ("min", "1se"))
         data = self._prepare(X, y, sample_weight)
         folds = make_folds(self.cv, X, data.target, data.weight, data.seed) if by_cv else []
-        grower, regression = self._grower(data, alone=not by_cv), not self._classifies
-        model = data.model(grower(data.weight, data.seed, n_jobs=data.n_jobs))
-        if self.alpha is not None:
-            path, scores = pruning_path(model.grown, regression), None
-            if alpha is None:
-                seeds, rows = [data.seed] * len(folds), (data.table.x, data.target.y, data.weight)
-                grow_each = partial(grower.each, seeds=seeds, n_jobs=data.n_jobs, unit="fold")
-                scores = score_path(grow_each, Data(*rows, regression), folds, path.alpha)
+        with self._grower(data, alone=not by_cv) as grower:
+            model = data.model(grower(data.weight, data.seed, n_jobs=data.n_jobs))
+            if self.alpha is not None:
+                model = model._replace(known_path=(path := model.path()))
+            if by_cv:
+                rows = Data(data.table.x, data.target.y, data.weight, not self._classifies)
+                grow_each = partial(grower.each, seeds=[data.seed] * len(folds), unit="fold")
+                scores = score_path(grow_each, rows, folds, path.alpha)
+                model = model._replace(scores=scores)
                 alpha = float(path.alpha[choose_subtree(scores, self.rule)])
-            tree = prune(model.grown, path, alpha)
-            model = model._replace(tree=tree, alpha=alpha, known_path=path, scores=scores)
-        self.model_ = model
+        self.model_ = model if alpha is None else model.pruned(alpha)
         return self
 
     def apply(self, X: Any) -> Array:
@@ -119,12 +117,11 @@ class TreeEstimator(Estimator):
         """
         if (alpha is None) == (n_leaves is None):
             raise ValueError("Give prune either alpha or n_leaves.")
-        path, grown, pruned = self.model_.path(), self.model_.grown, copy.copy(self)
+        path, pruned = self.model_.path(), copy.copy(self)
         if alpha is None:
             alpha = path.alpha[np.argmax(path.n_leaves <= whole("n_leaves", n_leaves, 1))]
         pruned.alpha = alpha = number("alpha", alpha)
-        tree = prune(grown, path, alpha)
-        pruned.model_ = self.model_._replace(tree=tree, alpha=alpha, known_path=path)
+        pruned.model_ = self.model_._replace(known_path=path).pruned(alpha)
         return pruned
 
     def nodes(self) -> pd.DataFrame:
@@ -137,7 +134,11 @@ class TreeEstimator(Estimator):
         return describe.node_table(self.model_, multiway=isinstance(self, ID3Tree))
 
     def rules(self) -> pd.DataFrame:
-        """A row per leaf, from left to right, with the conditions on its path merged."""
+        """A row per leaf, from left to right, with the conditions on its path merged.
+
+        Every possible row meets exactly one rule, the one that `predict` follows. So ID3 also has
+        a rule for each node at which a value with no branch stops.
+        """
         return describe.rule_table(self.model_)
 
     def to_text(self) -> str:
@@ -156,7 +157,10 @@ class TreeEstimator(Estimator):
     def candidate_splits(
         self, X: Any, y: Any, node: int = 0, sample_weight: Any = None
     ) -> pd.DataFrame:
-        """Every split weighed at a node, best first. Pass the training data, weights too."""
+        """Every split weighed at a node, best first. Pass the training data, weights too.
+
+        A category of many levels competes by its `gain` less its `charge`, if any is left.
+        """
         tree, schema = self.model_.tree, self.model_.schema
         if whole("node", node, 0) >= len(tree.nodes):
             raise ValueError(f"node must be below {len(tree.nodes)}, the number of nodes.")
@@ -177,13 +181,13 @@ class TreeEstimator(Estimator):
             return {"text/plain": repr(self)}
         from ..show.plots.tree import picture
 
-        return picture(self)
+        return picture(self.model_)
 
     _repr_html_ = None  # a notebook shows the picture, not scikit-learn's box of parameters
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class RegressionTree(RegressorMixin, TreeEstimator, Binary):
+class RegressionTree(Regressor, TreeEstimator, Binary):
     """A CART tree that predicts a number: the mean of its leaf.
 
     Parameters
@@ -200,6 +204,9 @@ class RegressionTree(RegressorMixin, TreeEstimator, Binary):
         The least gain worth a split, divided by the total weight.
     max_features : int, float, "sqrt", "log2" or None
         How many columns, drawn at random, each node searches.
+    many_levels : int or None
+        A category with more levels than this pays, out of each gain, about what its levels would
+        gain by luck. None is plain CART.
     alpha : None, float or "cv"
         The price of a leaf in ``risk + alpha * leaves``, where risk is the RSS or the number of
         misclassified rows. None does not prune; "cv" chooses alpha by cross-validation.
@@ -255,7 +262,7 @@ class ID3Tree(TreeClassifier):
     The other parameters are those of `RegressionTree`. `n_jobs` spreads the folds.
     """
 
-    _subset_kinds = ("category", "ordered")
+    _subset_kinds = {"category", "ordered"}
     criterion: str = "gain"
 
     def _criterion(self) -> str:
@@ -263,9 +270,7 @@ class ID3Tree(TreeClassifier):
         return "entropy"
 
     def _grower(self, data: Training, alone: bool) -> Grower:
-        grower = ID3Grower(data.table, data.target, data.limits, alone)
-        grower.choice = self.criterion
-        return grower
+        return ID3Grower(data, alone, self.criterion)
 
     def _candidates(self, root: GrowingTree, data: Training) -> pd.DataFrame:
         return candidates.multiway_candidates(root, data.schema, self.criterion)

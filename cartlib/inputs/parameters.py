@@ -23,7 +23,7 @@ def whole(name: str, value: Any, least: int, if_none: int | None = None) -> int:
         return if_none
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise refusal(name, value, f"a whole number of at least {least}")
-    return int(value)
+    return int(value) if if_none is None else min(int(value), UNLIMITED)
 
 
 def number(name: str, value: Any, wanted: str = "a number, 0 or more") -> float:
@@ -47,9 +47,8 @@ def one_of(name: str, value: Any, options: Collection[str], also: str = "") -> s
 def rows_wanted(name: str, value: Any, least: int, n_rows: int) -> int:
     if isinstance(value, Integral):
         return min(whole(name, value, least), UNLIMITED)
-    return max(
-        least, math.ceil(share(name, value, "a whole number, or a share of the rows") * n_rows)
-    )
+    part = share(name, value, "a whole number, or a share of the rows")
+    return max(least, math.ceil(part * n_rows))
 
 
 def columns_wanted(value: Any, p: int) -> int:
@@ -66,12 +65,13 @@ def columns_wanted(value: Any, p: int) -> int:
 def limits_of(estimator: Any, n_rows: int, n_columns: int) -> Limits:
     given = vars(estimator).get  # ID3 has only some of these
     return Limits(
-        min(whole("max_depth", given("max_depth"), 1, UNLIMITED), UNLIMITED),
+        whole("max_depth", given("max_depth"), 1, UNLIMITED),
         rows_wanted("min_samples_split", given("min_samples_split"), 2, n_rows),
         rows_wanted("min_samples_leaf", given("min_samples_leaf"), 1, n_rows),
-        min(whole("max_leaf_nodes", given("max_leaf_nodes"), 2, 0), UNLIMITED),
+        whole("max_leaf_nodes", given("max_leaf_nodes"), 2, 0),
         number("min_impurity_decrease", given("min_impurity_decrease", 0.0)),
         columns_wanted(given("max_features"), n_columns),
+        whole("many_levels", given("many_levels"), 2, UNLIMITED),
     )
 
 
