@@ -1,208 +1,178 @@
-"""Read a spreadsheet, as people really save one, into features and a target."""
+"""Read a spreadsheet as people save one: find the table in the file, and check its shape."""
 
 import csv
 import re
-from collections import Counter
-from itertools import islice
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from pandas.io.common import get_handle
 
-from .text_checks import DATE, plain
+from .cells import GAP, TOP, Options, convert, is_value
+from .text_checks import MISSING, plain
 
-TOP = 1000  # rows examined for the header, the separator and the decimal mark
-NOT_A_NUMBER = ["na", "n/a", "#n/a", "nan", "null", "<na>"]  # missing among numbers and dates only
-GROUPING = {".": ",' \xa0\u202f", ",": ".' \xa0\u202f"}  # by decimal mark
-NUMBERS = {
-    mark: re.compile(
-        rf"[-+−]?(?=[.,]?\d)([1-9]\d?\d?([{g}]\d\d\d)+|\d*)([{mark}]\d*)?([eE][-+]?\d+)?"
-    )
-    for mark, g in GROUPING.items()
-}
-UNIT = re.compile("[$€£%]")
 Rows = list[list[str]]
+LAYOUT = {"header", "skiprows", "names"}  # given one of these, we do not look for the header
+LINES = {"nrows", "comment", "on_bad_lines", "quoting", "quotechar", "escapechar"}  # nor check rows
+DECIMAL = re.compile(r"(?m)^-?\d+([.,])(?:\d\d?|\d{4,})$")
+csv.field_size_limit(2**31 - 1)  # under the wrong separator, a wide row is one enormous cell
 
 
-def read_table(path: str | Path, target: str, **options: Any) -> tuple[pd.DataFrame, pd.Series]:
-    """Read a CSV or Excel file; return the features `X`, and the column `target` as `y`.
+def read_table(path: str | Path, target: str | None = None, **options: Any) -> Any:
+    """Read a CSV or Excel file, as `X` and the column `target`, or with no target as one frame.
 
-    The header is the row that names the target, in any letter case. The separator, decimal commas
-    and unambiguous dates are recognised. Empty rows and an unnamed column of row numbers are left
-    out; every other row is kept, also one without a target.
-
-    `options` go to `pandas.read_csv` or `pandas.read_excel` and take precedence, for instance
-    ``encoding="cp1252"``, ``dayfirst=True``, ``decimal=","`` or ``na_values="?"``.
+    The header, separator, decimal mark, units and dates are recognised. What could be read in two
+    ways is refused, with a remedy. `options` go to `pandas.read_csv` or `pandas.read_excel`.
     """
-    path, dayfirst = Path(path).expanduser(), options.get("dayfirst")
-    find = not {"header", "skiprows", "names"} & set(options)
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
-        options.pop("dayfirst", None)
-        sheet = options.get("sheet_name", 0)
-        top = pd.read_excel(path, sheet, header=None, nrows=TOP, dtype=str, na_filter=False)
-        layout = {"skiprows": find_header({"": top.to_numpy().tolist()}, target)[1]} if find else {}
-        frame = pd.read_excel(path, keep_default_na=False, **layout | options)
-    else:
-        try:
-            options = csv_layout(path, target, find, options) | options
-            frame = pd.read_csv(path, **options)
-        except UnicodeError as error:
-            raise ValueError(
-                f"{path.name} is not in the encoding {options.get('encoding', 'UTF-8')}. "
-                "Save it as 'CSV UTF-8', or pass, for instance, encoding='cp1252' or 'utf-16'."
-            ) from error
-    frame, typed = tidy(frame, dayfirst, options), str(target)
-    names = [name for name in frame if str(name) == typed]
-    names = names or [name for name in frame if plain(name) == plain(typed)]
-    if len(names) != 1:
-        raise ValueError(f"The target {target!r} must name one of the columns {list(frame)}.")
-    return frame.drop(columns=names[0]), frame[names[0]]
-
-
-def split(lines: list[str], separator: str) -> Rows:
-    try:
-        return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    except csv.Error:  # with the wrong separator, a wide row is one enormous cell
-        return []
-
-
-def find_header(splits: dict[str, Rows], target: str) -> tuple[str, int]:
-    """The separator and row number of the first full-width row that names the target."""
-    rows = [
-        (max(j for j, cell in enumerate(row, 1) if cell.strip()), row, separator, i)
-        for separator, top in splits.items()
-        for i, row in enumerate(top)
-        if "".join(row).strip()
-    ]
-    headers = [row for row in rows if plain(target) in map(plain, row[1])]
-    rows = headers or rows or [(0, [], "", 0)]
-    # A data row may hold the target's name too, and be one wider for its row number.
-    widest = max(row[0] for row in rows)
-    _, header, separator, i = next(row for row in rows if row[0] >= widest - (widest > 3))
-    cells = [cell.strip() for cell in header if cell.strip()]
-    if not headers or len(cells) < 2:
-        raise ValueError(
-            f"No header row names the target {target!r} beside other columns; the likeliest has "
-            f"{cells}. Pass one of these as target, or give the right sep, names or sheet_name."
-        )
-    if twice := [cell for cell, count in Counter(cells).items() if count > 1]:
-        raise ValueError(f"More than one column is named {twice[0]!r}. Rename one, or pass names.")
-    return separator, i
-
-
-def csv_layout(path: Path, target: str, find: bool, options: dict[str, Any]) -> dict[str, Any]:
-    """The options that pandas needs for this file, judged from its top."""
-    layout: dict[str, Any] = {
-        "keep_default_na": False,
-        "skipinitialspace": True,
-        "low_memory": False,
-    }
-    given = options.get("sep", options.get("delimiter", ""))
-    with path.open(
-        encoding=options.get("encoding", "utf-8-sig"),
-        errors=options.get("encoding_errors"),
-        newline="",
-    ) as file:
-        lines = [line.lstrip("\ufeff") for line in islice(file, TOP)]
-    if given is None or len(given) > 1:
-        return layout  # a pattern, which only pandas can apply
-    splits = {separator: split(lines, separator) for separator in given or ",;\t|"}
-    if find:
-        separator, header = find_header(splits, target)
-        layout["skiprows"] = header
-    else:  # the separator that divides the most lines
-        separator, header = max(splits, key=lambda s: sum(len(r) > 1 for r in splits[s])), 0
-    rows = [row for row in splits[separator][header:] if any(row)]
-    if find and len(rows) > 1 and len(rows[1]) > len(rows[0]):  # pandas would shift the columns
-        if not any(any(row[len(rows[0]) :]) for row in rows):
-            layout |= {"index_col": False, "usecols": range(len(rows[0]))}
-        elif len({row[0] for row in rows[1:] if len(row) == len(rows[0]) + 1}) < len(rows) - 1:
-            raise ValueError(
-                f"The row {rows[1]} has more cells than the header. Quote or remove the extra."
-            )
-    if not {"decimal", "thousands"} & set(options):
-        cells = [cell.strip() for row in rows for cell in row]
-        layout["decimal"] = decimal_mark(cells, "" if separator == ";" else ".")
-    return layout if given else layout | {"sep": separator}
-
-
-def decimal_mark(cells: list[str], usual: str) -> str:
-    """Point or comma, as shown by the cells that can be read in only one way."""
-    point, comma = ({cell for cell in cells if NUMBERS[mark].fullmatch(cell)} for mark in ".,")
-    if point != comma:
-        return "." if point - comma else ","
-    if unclear := sorted(cell for cell in point if "," in cell or ("." in cell and not usual)):
-        raise ValueError(
-            f"The mark in {unclear[0]!r} may set off decimals or thousands. "
-            "Pass decimal='.' or decimal=','."
-        )
-    return "."
-
-
-def tidy(frame: pd.DataFrame, dayfirst: bool | None, options: dict[str, Any]) -> pd.DataFrame:
-    """Convert what pandas left as text, and drop the rows and columns that hold no data."""
-    typed = options.get("dtype", {})
-    for name in frame.columns[[dtype.kind == "O" for dtype in frame.dtypes]]:
-        if isinstance(typed, dict) and name not in typed | options.get("converters", {}):
-            frame[name] = parse(frame[name], dayfirst, options)
-    full = frame.notna().any(axis=1)
-    frame = frame[full].rename(columns=lambda name: name.strip() if isinstance(name, str) else name)
-    for name, column in list(frame.items()):
-        if (
-            column.dtype.kind == "f"
-            and not full.all()
-            and (column % 1 == 0).all()
-            and column.abs().max() < 2**53
-        ):
-            frame[name] = column = column.astype(int)  # only the empty rows made it float
-        numbering = name == frame.columns[0] and column.is_unique and column.dtype.kind == "i"
+    path = Path(path).expanduser()
+    read = read_sheet if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods") else read_text
+    cells = read(path, target, options)  # it adds the layout that it finds to the options
+    blank, header = cells.isna() | cells.isin(["", " "]), cells.isin({n: [str(n)] for n in cells})
+    cells = cells[~(blank.all(axis=1) | header.all(axis=1) & (cells.shape[1] > 1))]
+    check_ends(cells, frame := convert(cells, options), options)
+    for i, (name, column) in enumerate(list(frame.items())):
+        numbering = i == 0 and column.is_unique and column.dtype.kind == "i"
         if re.match(r"Unnamed: \d", str(name)) and (numbering or column.isna().all()):
             del frame[name]
-    return frame if "index_col" in options else frame.reset_index(drop=True)
+    frame = frame.reset_index(drop=True) if options.get("index_col", False) is False else frame
+    names = [n for n in frame if n == target] or [n for n in frame if plain(n) == plain(target)]
+    if target is not None and len(names) != 1:
+        raise ValueError(f"The target {target!r} must name one of the columns {list(frame)}.")
+    return frame if target is None else (frame.drop(columns=names[0]), frame[names[0]])
 
 
-def parse(column: pd.Series, dayfirst: bool | None, options: dict[str, Any]) -> pd.Series:
-    """Text as numbers, booleans or dates if all of it is; otherwise the text, trimmed."""
-    text = column.astype("str").str.strip().where(column.notna())
-    text = text.mask(text == "")
-    known = text.mask(text.str.lower().isin(NOT_A_NUMBER))
-    values = known.dropna().unique().tolist()
-    if values and all(value.lower() in ("true", "false") for value in values):
-        return known.str.lower().map({"true": True, "false": False})
-    units = {unit for value in values for unit in UNIT.findall(value)}
-    bare = [UNIT.sub("", value).strip() for value in values] if len(units) == 1 else values
-    marks = [mark for mark in ".," if bare and all(map(NUMBERS[mark].fullmatch, bare))]
-    if marks:
-        said = options.get("decimal", "," if options.get("thousands") == "." else None)
-        mark = marks[0] if len(marks) == 1 else said or decimal_mark(bare, ".")
-        clean = known.str.replace(f"[{GROUPING[mark]}]|{UNIT.pattern}", "", regex=True)
-        return pd.to_numeric(clean.str.replace(mark, ".").str.replace("−", "-"))
-    if values and all(map(DATE.fullmatch, values)):
-        return parse_dates(known, dayfirst, options.get("date_format"))
-    return text
+def naming(rows: Rows, target: Any) -> Rows:
+    return [r for r in rows if (any(r) if target is None else plain(target) in map(plain, r))]
 
 
-def parse_dates(text: pd.Series, dayfirst: bool | None, spelling: Any) -> pd.Series:
-    parts = text.str.extract(r"^(\d\d?)[-/.](\d\d?)[-/.]").dropna().astype(int)
-    spelling = spelling.get(text.name) if isinstance(spelling, dict) else spelling
-    possible = [first for first in (False, True) if (parts[int(first)] <= 12).all()]
-    possible = [first for first in possible if dayfirst in (None, first)]
-    if not spelling and (parts[0] != parts[1]).any() and len(possible) != 1:
+def find_header(rows: Rows, target: Any, advice: str) -> int:
+    """The first full-width row that names the target. A data row may be wider by its number."""
+    pool = (named := naming(rows, target)) or naming(rows, None) or [[]]
+    widths = [max((j for j, cell in enumerate(row, 1) if cell.strip()), default=0) for row in pool]
+    header = next(row for row, w in zip(pool, widths, strict=True) if w >= max(widths) - (w > 2))
+    names, kinds = [c.strip() for c in header if c.strip()], [*map(is_value, header)]
+    like_data = any(kinds) and [[*map(is_value, row)] for row in pool[:20]].count(kinds) > 1
+    if not named or (like_data if target is None else len(names) < 2):
         raise ValueError(
-            f"The dates in {text.name!r}, such as {text[parts.index[0]]!r}, "
-            + (
-                "may be day first or month first"
-                if possible
-                else "do not all fit one order of day and month"
-            )
-            + ". Pass dayfirst=True or dayfirst=False, or a date_format."
+            f"No header row names {f'the target {target!r} beside other' if target else 'the'} "
+            f"columns; the likeliest is {names}. There may be no header: then pass names=[...]. "
+            + ("If that is one, pass header=0." if like_data else f"Or check the target, {advice}.")
         )
-    zoned = bool(text.str.contains(r":\d\d(?:\.\d+)? ?(?:Z|UTC|[-+]\d\d:?\d*)$").any())
+    if len(set(names)) < len(names):
+        raise ValueError(f"Two columns are named {max(names, key=names.count)!r}. Rename one.")
+    return rows.index(header)
+
+
+def read_sheet(path: Path, target: Any, options: Options) -> pd.DataFrame:
+    with pd.ExcelFile(path, options.pop("engine", None)) as book:
+        wanted, sheets = options.pop("sheet_name", 0), book.sheet_names
+        wanted = sheets if wanted is None else np.ravel(wanted).tolist()
+        tops = pd.read_excel(book, wanted, header=None, nrows=TOP, dtype=str, na_filter=False)
+        tops = {sheet: top.fillna("").to_numpy().tolist() for sheet, top in tops.items()}
+        sheet, *others = [sheet for sheet in tops if naming(tops[sheet], target)] or wanted[:1]
+        if others:
+            raise ValueError(f"The sheets {[sheet, *others]} all fit. Pass one as sheet_name.")
+        if not LAYOUT & set(options):
+            options["skiprows"] = find_header(tops[sheet], target, f"and sheet_name among {sheets}")
+        given = {name: value for name, value in options.items() if name != "dayfirst"}
+        return pd.read_excel(book, sheet, **{"keep_default_na": False, "dtype": object} | given)
+
+
+def split(lines: list[str], sep: str) -> Any:
+    if len(sep) > 1:  # a pattern
+        return (re.split(sep, re.sub('"[^"]*"', "_", line.strip())) for line in lines)
+    return csv.reader(lines, delimiter=sep, skipinitialspace=True)
+
+
+def read_text(path: Path, target: Any, options: Options) -> pd.DataFrame:
+    encoding, errors = options.get("encoding", "UTF-8"), options.get("encoding_errors")
     try:
-        order = len(parts) > 0 and possible == [True]
-        return pd.to_datetime(text, format=spelling or "mixed", dayfirst=order, utc=zoned)
-    except ValueError as error:
+        packing = options.get("compression", "infer")
+        with get_handle(path, "r", encoding=encoding, errors=errors, compression=packing) as file:
+            lines = [line.lstrip("\ufeff") for line in file.handle]
+    except UnicodeError as error:
         raise ValueError(
-            f"{text.name!r} looks like dates, but: {error}. "
-            f"Correct it, or pass dtype={{{text.name!r}: str}}."
+            f"{path.name} is not {encoding} text. If it is an Excel workbook, end its name in "
+            ".xlsx. Otherwise pass, for instance, encoding='cp1252', 'cp949' or 'utf-16'."
         ) from error
+    given = options.pop("delimiter", None) or options.get("sep")
+    tops = {sep: [*split(lines[:TOP], sep)] for sep in ([given] if given else ",\t;|")}
+
+    def evidence(sep: str) -> tuple[bool, int, bool]:
+        runs = [len([*run]) for n, run in groupby(naming(tops[sep], None), len) if n > 1]
+        return bool(naming(tops[sep], target)), max(runs, default=0), bool(runs) and sep != ","
+
+    sep = options["sep"] = max(tops, key=evidence)
+    if not LAYOUT & set(options):
+        if any(line.lower().startswith("@relation") for line in lines[:TOP]):
+            raise ValueError(f"{path.name} is in Weka's ARFF format. Save it as CSV first.")
+        options["skiprows"] = find_header(tops[sep], target, r"and sep (r'\s+' for spaces)")
+        header, *body = tops[sep][options["skiprows"] :]
+        if {"".join(row[len(header) :]) for row in body if row[len(header) :]} == {""}:
+            options |= {"index_col": False, "usecols": range(len(header))} | options
+    slow = len(sep) > 1 or options.get("skipfooter") or options.get("engine") == "python"
+    how: Options = {"keep_default_na": False, "skipinitialspace": True, "dtype": {}}
+    how |= ({"engine": "python"} if slow else {"low_memory": False}) | options
+    top = pd.read_csv(path, **how | dict(dtype=str, converters=None, nrows=20, skipfooter=0))
+    # For speed, pandas parses the columns that have the likes of 1.5, which show their own mark.
+    marks = {n: DECIMAL.findall("\n".join(map(str, top[n])))[:1] for n in top}
+    mark = options.get("decimal", max(".,", key=sum(marks.values(), list[str]()).count))
+    sure = [n for n in top if marks[n] == [mark] and not options.get("thousands")]
+    if isinstance(how["dtype"], dict):
+        how["dtype"] = (
+            dict.fromkeys({*top} - {*sure, *how.get("converters", ())}, str) | how["dtype"]
+        )
+    how = {"decimal": mark, "na_values": dict.fromkeys(sure, MISSING)} | how
+    check_rows(lines, cells := pd.read_csv(path, **how), options)
+    options["marks"] = {mark} if sure else set()
+    return cells
+
+
+def check_rows(lines: list[str], cells: pd.DataFrame, options: Options) -> None:
+    """pandas shifts rows that are too wide, pads narrow ones, and lets a quote swallow lines."""
+    counts_rows = any(cells.index.equals(pd.RangeIndex(k, k + len(cells))) for k in (0, 1))
+    if "index_col" not in options and not counts_rows:
+        raise ValueError(
+            f"The row {[cells.index[0], *cells.iloc[0]]} has more cells than the names {[*cells]}. "
+            "Name every column in names=[...], or pass index_col=0 if the first labels the rows."
+        )
+    if LINES & set(options) or callable(skipped := options.get("skiprows", 0)):
+        return
+    first = 1 + np.max(skipped, initial=0) + np.max(options.get("header") or 0)
+    width = max((j for j, n in enumerate(cells, 1) if not str(n).startswith("Unnamed")), default=0)
+    rows = split(lines[: len(lines) - options.get("skipfooter", 0)], sep := options["sep"])
+    for i, row in enumerate(rows):
+        text = "".join(row)
+        swallows = 0 < text.count(sep) == text.count("\n") * (len(row) - 1)
+        if i >= first and text.strip() and (len(row) < width or swallows):
+            raise ValueError(
+                f"The row {row!r:.200} does not fit the columns {[*cells]!r:.200}. Mend it, or "
+                r"pass quoting=3 for stray quotes, skipfooter for notes, or sep (r'\s+': spaces)."
+            )
+
+
+def check_ends(cells: pd.DataFrame, frame: pd.DataFrame, options: Options) -> None:
+    """Neither a row of units or dashes at the top, nor one of totals at the foot, is a case."""
+    if len(frame) < 3 or options.get("skipfooter") == 0:
+        return
+    top = cells.head(50).to_numpy(str)
+    value = np.vectorize(is_value)(top)
+    gap = np.vectorize(GAP.fullmatch, [bool])(top) | (top == "None")
+    words = ~(value | gap)[0] & (value | gap)[1:].all(axis=0) & value[1:].any(axis=0)
+    recurs, dashes = ((top[1:] == top[0]) & ~gap[0]).any(), re.fullmatch("[-= ]+", "".join(top[0]))
+    if not recurs and (words.sum() > value[0].sum() or dashes):
+        header = int(np.max(options.get("skiprows", 0), initial=0))
+        raise ValueError(
+            f"The row {top[0].tolist()} seems to hold units or dashes, not a case. Pass "
+            f"skiprows={[*range(header), header + 1]}; or na_values, if these mean missing."
+        )
+    numbers, foot = frame.select_dtypes("number").astype(float), cells.iloc[-1].tolist()
+    above, last = numbers[:-1], numbers.iloc[-1]
+    sums = np.isclose(above.sum(), last, rtol=2e-3) & (last.abs() > above.abs().max())
+    if above.loc[:, sums].abs().gt(0).sum().max() >= 3 - ("total" in plain(foot)):
+        raise ValueError(
+            f"The last row, {foot}, holds the total of {last.index[sums][0]!r}. Pass "
+            f"skipfooter=1 or nrows={len(frame) - 1}; or skipfooter=0, if it is a case."
+        )
