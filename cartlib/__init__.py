@@ -24,33 +24,13 @@ if TYPE_CHECKING:
     from .show.plots import plot_cuts, plot_cv, plot_partition, plot_tree, plot_tree_and_partition
 
 __all__ = [
-    "ClassificationTree",
-    "GradientBoostingClassifier",
-    "GradientBoostingRegressor",
-    "ID3Tree",
-    "RandomForestClassifier",
-    "RandomForestRegressor",
-    "RegressionTree",
-    "conditional_entropy",
-    "entropy",
-    "gain_ratio",
-    "gini",
-    "huffman_code",
-    "information_gain",
-    "load_heart",
-    "load_hitters",
-    "load_play_tennis",
-    "load_restaurant",
-    "misclassification",
-    "plot_cuts",
-    "plot_cv",
-    "plot_partition",
-    "plot_tree",
-    "plot_tree_and_partition",
-    "practice",
-    "read_table",
-    "screen_columns",
-]
+    "ClassificationTree", "GradientBoostingClassifier", "GradientBoostingRegressor", "ID3Tree",
+    "RandomForestClassifier", "RandomForestRegressor", "RegressionTree",
+    "conditional_entropy", "entropy", "gain_ratio", "gini", "huffman_code", "information_gain",
+    "load_heart", "load_hitters", "load_play_tennis", "load_restaurant", "misclassification",
+    "plot_cuts", "plot_cv", "plot_partition", "plot_tree", "plot_tree_and_partition",
+    "practice", "read_table", "screen_columns",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

@@ -61,16 +61,14 @@ def test_every_container_gives_the_same_tree(kind, heart):
     arrow = pa.Table.from_pandas(X.astype({"Thal": "category"})).to_pandas(
         types_mapper=pd.ArrowDtype
     )
-    reversed_levels = X.assign(
-        Thal=pd.Categorical(X["Thal"], ["reversable", "unused", "normal", "fixed"])
-    )
+    declared = X.assign(Thal=pd.Categorical(X["Thal"], ["fixed", "unused", "normal", "reversable"]))
     dates = X.assign(Seen=[datetime.date(*day.timetuple()[:3]) for day in X["Seen"]])
     frames = [
         X.convert_dtypes(),
         X.convert_dtypes(dtype_backend="pyarrow"),
         X.astype(object),
         arrow,
-        reversed_levels,
+        declared,
         dates,
         polars,
         polars.cast({"Thal": pl.Categorical, "Seen": pl.Date}),

@@ -12,6 +12,7 @@ from ..core.impurity import gini_of, misclassification_of
 from ..core.information import entropy_of_counts, huffman, remaining_entropy, weigh_counts
 from ..engine.primitives import Array
 from .table import as_series
+from .targets import check_index
 
 MAX_CELLS = 100_000_000
 
@@ -19,15 +20,10 @@ MAX_CELLS = 100_000_000
 def proportions(counts: ArrayLike) -> Array:
     """Counts or proportions, checked and scaled to sum to 1."""
     given = np.asarray(counts)
-    array = (
-        given.astype(float)
-        if given.dtype.kind in "iuf" or all(isinstance(c, Real) for c in given.flat)
-        else np.empty(0)
-    )
+    numbers = given.dtype.kind in "iuf" or all(isinstance(count, Real) for count in given.flat)
+    array = given.astype(float) if numbers else np.empty(0)
     if array.ndim != 1 or not np.isfinite(array).all() or (array < 0).any() or not array.any():
-        raise ValueError(
-            "Give one count or proportion per class: finite, none negative, not all 0."
-        )
+        raise ValueError("Give a count or proportion per class: finite, none negative, not all 0.")
     return array / array.sum()
 
 
@@ -48,6 +44,7 @@ def misclassification(counts: ArrayLike) -> float:
 
 def cross_table(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
     """Counts with a row per value of x (missing is one) and a column per class; their margins."""
+    check_index(x, y=y)
     values, _ = as_series(x).factorize(use_na_sentinel=False)
     classes, _ = as_series(y).factorize()
     if len(values) != len(classes) or not len(values):

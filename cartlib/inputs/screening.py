@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .table import as_table, columns_of, distinct, kind_of
@@ -10,22 +11,32 @@ from .text_checks import FEW_LEVELS, problem_with
 
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 LABELS = {"key", "index", "no", "nr", "num", "number", "code", "row", "serial"}
-SCALES = {"year", "age", "month", "week", "day", "time"}  # these count up, but mean something
+# These may count up, but mean something.
+SCALES = {"year", "age", "month", "week", "day", "time", "paid", "price", "amount", "income"}
 
 
 def looks_like_id(name: str, values: pd.Series, kind: str) -> bool:
-    """A guess, from a column's name and from how its values repeat and are spaced."""
-    words, n_distinct = [word.lower() for word in WORD.findall(name)] or [""], values.nunique()
-    unique = n_distinct >= max(FEW_LEVELS, 0.95 * len(values))
-    if kind == "text":
-        return unique
-    if kind != "number" or (values.astype(float) % 1).any():
+    """A guess, from how a column's values repeat and are spaced, and from its name."""
+    words, counts = [word.lower() for word in WORD.findall(name)] or [""], values.value_counts()
+    counts, whole = counts[counts > 0], kind == "number" and not (values.astype(float) % 1).any()
+    if kind not in ("text", "category") and not whole or len(counts) < FEW_LEVELS:
         return False
-    if "id" in words:
-        return n_distinct > FEW_LEVELS  # also one that recurs, as a patient's does over visits
-    named = words[-1] in LABELS or (words[-1].endswith("id") and not words[-1].endswith("aid"))
-    counts_up = n_distinct > 2 * FEW_LEVELS and values.max() - values.min() < 1.25 * len(values)
-    return unique and (named or (counts_up and not SCALES.intersection(words)))
+    unique, many = len(counts) >= 0.95 * len(values), len(counts) > 2 * FEW_LEVELS
+    recurs = many and len(values) <= 20 * len(counts)  # as a patient's number does over visits
+    evenly = counts.value_counts().max() >= 0.8 * len(counts) and counts.median() > 1
+    in_runs = (values.to_numpy()[1:] != values.to_numpy()[:-1]).sum() < len(counts)
+    if not whole:
+        numbered = counts.index.astype(str).str.contains(r"\d").mean() > 0.9
+        return kind == "text" and unique or recurs and (numbered or evenly or in_runs)
+    if "id" in words or (unique and (words[-1] in LABELS or re.search("(?<!a)id$", words[-1]))):
+        return len(counts) > FEW_LEVELS or unique
+    if not recurs or SCALES.intersection(words) or values.between(1800, 2100).all():
+        return False
+    gaps = np.diff(np.sort(counts.index.to_numpy(np.int64)))
+    regular = gaps.mean() < 1.25 * np.gcd.reduce(gaps)
+    long = values.min() >= 1e5 and values.max() < 2 * values.min()  # as 2024001, 2024017 ...
+    counts_up = regular or long or values.is_monotonic_increasing
+    return counts_up if unique else evenly and counts_up or long and in_runs
 
 
 def screen_columns(X: Any) -> pd.DataFrame:
@@ -33,13 +44,13 @@ def screen_columns(X: Any) -> pd.DataFrame:
 
     The problems are "identifier", "numbers as text", "dates as text" and "spelling", with `advice`
     for each. `fit` refuses them all, except the identifiers that are only a guess: numbers,
-    and text in a tiny table.
+    and text that recurs or is in a tiny table.
     """
     table, report = pd.DataFrame(as_table(X)), []
     for name, series in zip(table.columns, columns_of(table), strict=True):
         kind, known, where = kind_of(series), series.dropna(), f"X[{name!r}]"
-        values = distinct(where, series)[1]
-        problem = problem_with(where, values, len(known)) if kind == "text" else None
+        codes, values = distinct(where, series)
+        problem = problem_with(where, values, codes) if kind == "text" else None
         if not problem and looks_like_id(str(name), known, kind):
             problem = "identifier", f"{where} seems to be an identifier. If so: del {where}."
         report.append((kind, len(values), len(series) - len(known), *(problem or ("", ""))))

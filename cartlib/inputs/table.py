@@ -7,6 +7,7 @@ level becomes its position among the column's levels.
 from collections.abc import Sequence
 from itertools import compress
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from scipy.sparse import issparse
 
 from ..engine.matrix import UNSEEN, Matrix
 from ..engine.primitives import Array
-from .text_checks import plain, problem_with
+from .text_checks import MISSING, plain, problem_with
 
 MAX_ROWS, MAX_COLUMNS, MAX_LEVELS = 100_000_000, 1_000_000, 50_000
 MICROSECOND = pd.Timedelta(1, "us").as_unit("us")
@@ -104,14 +105,10 @@ def as_table(X: Any) -> pd.DataFrame | Array:
     if type(X).__module__.startswith("polars") and hasattr(X, "get_columns"):
         X = pd.DataFrame({column.name: as_series(column) for column in X.get_columns()})
     table = X if isinstance(X, pd.DataFrame) else as_array(X)
-    if table.ndim == 0:
-        raise ValueError(
-            f"X must be a DataFrame, an array or a list of rows, not a {type(X).__name__}."
-        )
     if table.ndim != 2:
         raise ValueError(
-            f"X must be a table of rows and columns, but has {table.ndim} dimension(s). Reshape "
-            "your data: one column is frame[['name']] or array.reshape(-1, 1)."
+            f"X must be a table of rows and columns, not a {type(X).__name__} of {table.ndim} "
+            "dimension(s). Reshape your data: one column is X[['name']] or X.reshape(-1, 1)."
         )
     n, p = table.shape
     if not n or not p:
@@ -148,10 +145,7 @@ def distinct(where: str, series: pd.Series) -> tuple[Array, list[Any]]:
     """Each row's position among the distinct values (-1 if missing), and those values."""
     array = series.array
     if isinstance(array, pd.Categorical):  # it has codes already; only unused levels must go
-        used = (
-            np.bincount(array.codes.astype(np.intp) + 1, minlength=len(array.categories) + 1)[1:]
-            > 0
-        )
+        used = np.bincount(array.codes.astype(int) + 1, minlength=len(array.categories) + 1)[1:] > 0
         found = list(compress(array.categories.tolist(), used.tolist()))
         return np.append(used.cumsum() - 1, -1)[array.codes], found
     try:
@@ -172,7 +166,7 @@ def in_order(levels: Sequence[Any]) -> list[Any]:
 
 
 def recode(codes: Array, found: Sequence[Any], levels: Sequence[Any]) -> Array:
-    position = {level: i for i, level in enumerate(levels)}
+    position = {None: np.nan} | {level: i for i, level in enumerate(levels)}
     return np.array([position.get(level, UNSEEN) for level in found] + [np.nan])[codes]
 
 
@@ -188,9 +182,8 @@ def to_numbers(where: str, series: pd.Series, kind: str) -> tuple[Column, Array]
         zones = {str(getattr(stamp, "tzinfo", None)) for stamp in stamps}
         if len(zones) > 1 and "None" in zones:
             raise ValueError(f"{where} mixes dates with and without a time zone. Give all one.")
-        dates = pd.DatetimeIndex(
-            pd.to_datetime(series, utc=True) if len(zones) > 1 else series
-        ).as_unit("us")
+        series = pd.to_datetime(series, utc=True) if len(zones) > 1 else series
+        dates = pd.DatetimeIndex(series).as_unit("us")
         column = Column(kind, zone=dates.tz)
         return column, ((dates.tz_convert(None) if dates.tz else dates) - EPOCH) / MICROSECOND
     if kind == "duration":
@@ -211,9 +204,10 @@ def learn_column(where: str, series: pd.Series) -> tuple[Column, Array]:
     if kind not in ("text", "category", "ordered"):
         return to_numbers(where, series, kind)
     codes, found = distinct(where, series)
-    if kind == "text" and (problem := problem_with(where, found, int(np.sum(codes >= 0)))):
+    if kind == "text" and (problem := problem_with(where, found, codes)):
         raise ValueError(problem[1])
-    levels = series.cat.categories.tolist() if kind == "ordered" else in_order(found)
+    levels = in_order(found) if kind == "text" else found  # a category keeps its declared order
+    levels = series.cat.categories.tolist() if kind == "ordered" else levels
     if len(levels) > MAX_LEVELS:
         raise ValueError(
             f"{where} has {len(levels):,} levels; the limit is {MAX_LEVELS:,}. Group the rare ones."
@@ -222,20 +216,38 @@ def learn_column(where: str, series: pd.Series) -> tuple[Column, Array]:
     return column, recode(codes, found, levels)
 
 
+def as_in_training(where: str, found: list[Any], levels: Sequence[Any]) -> list[Any]:
+    """A level may be new. One that is another spelling, or another sort of thing, is a mistake."""
+
+    def sort(value: Any) -> type:
+        return int if isinstance(value, int | float) and value % 1 == 0 else type(value)
+
+    same: dict[Any, Any] = dict.fromkeys(MISSING)  # as `read_table` would have read them
+    same |= {normalize("NFC", level): level for level in levels if isinstance(level, str)}
+    same |= {level: level for level in levels}
+    composed = (normalize("NFC", v) if isinstance(v, str) and v not in same else v for v in found)
+    found = [same.get(value, value) for value in composed]
+    zero = "0" * set(found).isdisjoint(levels)  # if none is known, 1 may be meant for 01
+    alike, sorts = {plain(v).lstrip(zero): v for v in levels}, set(map(sort, levels))
+    sorts |= {int} if float in sorts else set()
+    for value in (value for value in found if value not in same and value is not None):
+        if plain(value).lstrip(zero) in alike or sort(value) not in sorts:
+            raise ValueError(
+                f"{where} holds {value!r} where training had "
+                f"{alike.get(plain(value).lstrip(zero), levels[0])!r}. Give it the type, case "
+                "and spacing, or the bins, that it had for fit."
+            )
+    return found
+
+
 def convert_column(where: str, series: pd.Series, column: Column) -> Array:
     """Convert a new column as its training twin was."""
     if column.kind == "number" and is_plain(series.dtype):
         return series.values
     if column.kind in ("category", "ordered"):
         codes, found = distinct(where, series)
-        if new := set(found).difference(column.levels):
-            known = {plain(level): level for level in column.levels}
-            for level in new:
-                if plain(level) in known:
-                    raise ValueError(
-                        f"{where} holds {level!r} where training had {known[plain(level)]!r}: "
-                        "these differ only in case, spacing or type. Spell it as in training."
-                    )
+        if column.levels and not set(found).issubset(column.levels):
+            found = as_in_training(where, found, column.levels)
         return recode(codes, found, column.levels)
     if isinstance(series.dtype, pd.CategoricalDtype):
         series = series.astype(object)
@@ -243,14 +255,18 @@ def convert_column(where: str, series: pd.Series, column: Column) -> Array:
     if kind != column.kind and {kind, column.kind} != {"number", "boolean"}:
         if series.isna().all():
             return np.full(len(series), np.nan)
-        odd = next((v for v in series.dropna() if not str(v).replace(".", "").isdigit()), None)
+        word = next((v for v in series.dropna() if not str(v).replace(".", "").isdigit()), None)
         raise ValueError(
             f"{where} held {column.kind}s in training, but now holds {kind} values"
-            f"{'' if odd is None else f' such as {odd!r}'}. Convert it as it was for fit."
+            f"{'' if word is None else f' such as {word!r}'}. Convert it as it was for fit."
         )
     found_column, values = to_numbers(where, series, kind)
     if (found_column.zone is None) != (column.zone is None) and series.notna().any():
         raise ValueError(f"{where} must have a time zone now if, and only if, it had one at fit.")
+    if column.kind == "boolean" and kind == "number" and (odd := {*series.dropna()} - {0, 1}):
+        raise ValueError(
+            f"{where} was True or False in training, but holds {min(odd)}. Give 1 or 0."
+        )
     return values
 
 
@@ -258,9 +274,7 @@ def plain_numbers(table: pd.DataFrame | Array) -> Array | None:
     """The whole table at once, without a copy if possible, when it holds nothing but numbers."""
     if not isinstance(table, pd.DataFrame):
         return np.asarray(table, float) if is_plain(table.dtype) else None
-    if all(map(is_plain, set(table.dtypes.tolist()))):
-        return table.to_numpy(float)
-    return None
+    return table.to_numpy(float) if all(map(is_plain, set(table.dtypes.tolist()))) else None
 
 
 def check_size(table: pd.DataFrame | Array, x: Array, schema: Schema) -> None:

@@ -36,6 +36,22 @@ def one_per_row(name: str, values: Any, n_rows: int) -> pd.Series:
     return series
 
 
+def check_index(X: Any, **others: Any) -> None:
+    """Rows are matched by position, so the same labels in another order are surely a mistake."""
+    for name, values in others.items():
+        ours, theirs = getattr(X, "index", None), getattr(values, "index", None)
+        if not isinstance(ours, pd.Index) or not isinstance(theirs, pd.Index):
+            continue
+        alike = len(ours) == len(theirs) and ours.nlevels == theirs.nlevels
+        if alike and not ours.equals(theirs) and ours.isin(theirs).all() & theirs.isin(ours).all():
+            i = (ours != theirs).argmax()
+            raise ValueError(
+                f"X and {name} have the same index labels in different orders: row {i} is "
+                f"{ours[i]} in X, and {theirs[i]} in {name}. Match them by label with "
+                f"{name}.loc[X.index], or by position with {name}.to_numpy()."
+            )
+
+
 def refuse_missing(missing: Array) -> None:
     if missing.any():
         raise ValueError(
@@ -59,11 +75,9 @@ def numeric_target(y: Any, n_rows: int) -> Array:
     kind = kind_of(series)
     if kind not in ("number", "boolean", "complex"):
         if kind in ("date", "duration"):
-            raise ValueError(
-                f"y holds {kind}s. Turn them into numbers first, such as a count of days."
-            )
-        levels = distinct("y", series)[1]
-        problem = problem_with("y", levels, n_rows) if kind == "text" else None
+            raise ValueError(f"y holds {kind}s. Turn them into numbers first, such as days.")
+        codes, levels = distinct("y", series)
+        problem = problem_with("y", levels, codes) if kind == "text" else None
         if problem and problem[0] == "numbers as text":
             raise ValueError(problem[1])
         raise ValueError(
@@ -83,10 +97,7 @@ def class_target(y: Any, n_rows: int) -> tuple[Array, Array]:
     kind = kind_of(series)
     codes, found = distinct("y", series)
     refuse_missing(codes < 0)
-    instead = (
-        "To predict a number use RegressionTree, or the ensemble's regressor; if these really "
-        "are classes, pass y.astype('category')."
-    )
+    instead = "For a number use RegressionTree or another regressor; or pass y.astype('category')."
     if kind in ("number", "complex"):
         numbers = finite_numbers("y", series, kind)
         if (numbers != np.floor(numbers)).any() or is_identifier(len(found), n_rows):
@@ -101,7 +112,7 @@ def class_target(y: Any, n_rows: int) -> tuple[Array, Array]:
             )
         if problem := spelling_problem("y", found):
             raise ValueError(problem[1])
-        problem = problem_with("y", found, n_rows)
+        problem = problem_with("y", found, codes)
         if problem and problem[0] == "numbers as text" and "." in str(found):
             raise ValueError(f"{problem[1]} {instead}")
     if len(found) > MAX_CLASSES:
@@ -117,6 +128,11 @@ def known_classes(y: Any, n_rows: int, classes: Array) -> Array:
     """Each row's position among a fitted model's classes; infinite for any other label."""
     codes, found = distinct("y", one_per_row("y", y, n_rows))
     refuse_missing(codes < 0)
+    if set(found).isdisjoint(classes.tolist()):
+        raise ValueError(
+            f"No label in y, such as {found[0]!r}, is among the classes {classes[:10].tolist()}. "
+            "Spell y as it was for fit."
+        )
     return recode(codes, found, classes.tolist())
 
 
