@@ -68,16 +68,8 @@ def setup() -> None:
     shell = get_ipython()
     plt.close(plt.figure())  # starts the notebook's backend, which would undo the style later
     plt.rcParams.update(LOOK)
-    pd.set_option(
-        "display.float_format",
-        rounded,
-        "display.max_colwidth",
-        200,
-        "display.max_columns",
-        30,
-        "display.width",
-        100,
-    )
+    pd.set_option("display.float_format", rounded, "display.max_colwidth", 200)
+    pd.set_option("display.max_columns", 30, "display.width", 100)
     pd.set_option("display.html.use_mathjax", False)  # a $ in a table is not mathematics
     np.set_printoptions(precision=3, suppress=True)
     if shell is None:
@@ -119,12 +111,9 @@ def step_through(frames: Iterable[tuple[str, Figure]], still: int = -1) -> Outpu
         words.append(figure_text(figure))
         plt.close(figure)
     addresses = [f"data:image/png;base64,{picture}" for picture in pictures]
-    page = PLAYER.format(
-        width=round(figure.get_figwidth() * 90),
-        still=addresses[still],
-        caption=html.escape(captions[still]),
-        frames=json.dumps(list(zip(captions, addresses, strict=True))).replace("<", "\\u003c"),
-        start=range(len(captions))[still],
-    )
+    shown = {"still": addresses[still], "caption": html.escape(captions[still])}
+    listed = json.dumps(list(zip(captions, addresses, strict=True))).replace("<", "\\u003c")
+    width, start = round(figure.get_figwidth() * 90), range(len(captions))[still]
+    page = PLAYER.format(**shown, frames=listed, width=width, start=start)
     plain = "\n".join([words[still], *captions])
     return Output({"text/html": page, "image/png": pictures[still], "text/plain": plain})

@@ -37,7 +37,7 @@ def steps(n):
 def test_any_scale_of_x_gives_two_leaves_and_a_threshold_that_works(kind, x):
     tree = kind().fit(table(x), AABB)
     assert (tree.get_n_leaves(), tree.predict(table(x)).tolist()) == (2, AABB)
-    assert x[1] < float(tree.rules()["rule"].iloc[0].removeprefix("x < ")) <= x[2]
+    assert x[1] < float(tree.rules()["rule"].iloc[0].split()[2]) <= x[2]
 
 
 @pytest.mark.parametrize("y", [[1e-9, 1e-9, 3e-9, 3e-9], [1e9, 1e9, 1e9 + 1, 1e9 + 1]])
@@ -235,7 +235,8 @@ def test_dates_in_any_unit(zone):
     days = pd.date_range("2024-03-01", periods=4, tz=zone, unit="s")
     tree = ClassificationTree().fit(table(days), AABB)
     assert tree.predict(table(days.as_unit("ns"))).tolist() == AABB
-    assert tree.rules()["rule"].iloc[0].startswith("x < 2024-03-03")
+    assert tree.rules()["rule"].iloc[0].startswith("x < 2024-03-02 12:00:00")
+    assert tree.nodes()["condition"][1].startswith("x < 2024-03-03")
     assert (
         tree.nodes()["threshold"][0]
         == tree.candidate_splits(table(days), AABB)["threshold"][0]
@@ -260,7 +261,7 @@ def test_dates_in_any_unit(zone):
 def test_dtypes(values, dtype, rule):
     X = table(values, dtype=dtype)
     tree = ClassificationTree().fit(X, AABB)
-    assert (tree.rules()["rule"].iloc[0], tree.predict(X).tolist()) == (rule, AABB)
+    assert (tree.nodes()["condition"][1], tree.predict(X).tolist()) == (rule, AABB)
     assert all(tree.explain(X.iloc[i]).endswith(AABB[i]) for i in range(4))
 
 
@@ -289,7 +290,8 @@ def test_text_that_would_give_nonsense_is_refused_unless_it_is_a_category(values
     y = np.arange(300) % 3
     with pytest.raises(ValueError, match=message):
         ClassificationTree().fit(table(values), y)
-    assert ClassificationTree().fit(table(values, dtype="category"), y).get_n_leaves() > 1
+    plain_cart = ClassificationTree(many_levels=None)
+    assert plain_cart.fit(table(values, dtype="category"), y).get_n_leaves() > 1
 
 
 def test_a_few_numeric_levels_are_simply_categories():

@@ -65,24 +65,38 @@ def selected_by(rule, X):
     for part in rule.split(" and "):
         part = part.strip("()")
         test = part.removesuffix(" or missing")
-        column = X[re.search(r"\b[a-e]\b", test)[0]]
+        column = X[re.search(r"\b[a-f]\b", test)[0]]
         if test.endswith("missing"):
             passes = column.notna() if " not " in test else column.isna()
-        elif levels := re.fullmatch(r"\w (?:=|in) \{?(.*?)\}?", test):
-            passes = column.isin(levels[1].split(", "))
+        elif levels := re.fullmatch(r"\w (?:=|is|in|not in) \{?(.*?)\}?", test):
+            listed = column.astype(str).isin(levels[1].split(", "))
+            passes = ~listed & column.notna() if " not in " in test else listed
         else:
-            passes = X.eval(test)
+            low, high = re.fullmatch(r"(?:(\S+) <= )?\w(?: < (\S+)| >= \S+)", test).groups()
+            low = test.split()[-1] if ">=" in test else low or "-inf"
+            passes = column.between(float(low), float(high or "inf"), "left")
         chosen &= passes | (column.isna() & (test != part))
     return chosen
 
 
-def test_each_printed_rule_selects_exactly_its_leaf(case):
+@pytest.mark.parametrize("missing", [False, True])
+def test_every_possible_row_meets_one_rule_the_one_that_predict_follows(case, missing):
     kind, X, y, w = case
-    X = X.assign(a=X["a"] / 7 + 1000)
-    tree = kind(min_samples_leaf=2).fit(X, y, w)
-    leaf = tree.apply(X)
-    for t, rule in tree.rules()["rule"].items():
-        assert (selected_by(rule, X) == (leaf == t)).all(), rule
+    X = X.assign(a=X["a"] / 7 + 234567, f=X["c"] > 0.25)
+    train = X.notna().all(axis=1) | missing
+    tree, rng = kind(min_samples_leaf=2).fit(X[train], y[train], w[train]), np.random.default_rng(0)
+    new = X.astype(object).apply(lambda column: rng.choice(column, 2000))
+    for name, cuts in tree.nodes().dropna(subset="threshold").groupby("feature")["threshold"]:
+        cuts = cuts[np.isfinite(cuts)].to_numpy()
+        if name in "abc" and len(cuts):  # on each threshold, and as near below it as can be
+            new.loc[:999, name] = rng.choice(np.r_[cuts, np.nextafter(cuts, -np.inf)], 1000)
+    new[["d", "e"]] = new[["d", "e"]].mask(rng.random((2000, 2)) < 0.2, "new")
+    new = new.mask(rng.random(new.shape) < 0.1).astype(dict.fromkeys("abc", float))
+    reached, rules = tree.apply(new), tree.rules()
+    assert set(reached) <= set(rules.index) and rules["n"].sum() == train.sum()
+    assert (rules["prediction"][reached] == tree.predict(new)).all()
+    for t, rule in rules["rule"].items():
+        assert (selected_by(rule, new) == (reached == t)).all(), rule
 
 
 def test_the_callers_data_is_never_changed(case):

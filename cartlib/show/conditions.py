@@ -1,6 +1,7 @@
 """The condition on each branch of a tree, and its words."""
 
 import math
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,18 +24,27 @@ class Condition(NamedTuple):
 
     low: Cut = Cut(-math.inf, 0)
     high: Cut = Cut(math.inf, 0)
-    levels: frozenset[int] | None = None  # for a column that has levels
+    levels: frozenset[int] = frozenset()
+    all_but: bool = True  # whether those are the levels that do not pass
     missing: bool = True
 
     def __and__(self, other: "Condition") -> "Condition":
-        both = other.levels if self.levels is None else self.levels & (other.levels or set())
-        low, high = max(self.low, other.low), min(self.high, other.high)
-        return Condition(low, high, both, self.missing and other.missing)
+        a, b = sorted((self, other), key=lambda condition: condition.all_but)
+        both = a.levels - b.levels if b.all_but else a.levels & b.levels
+        bounds = max(a.low, b.low), min(a.high, b.high)
+        levels = a.levels | b.levels if a.all_but else both
+        return Condition(*bounds, levels, a.all_but, a.missing and b.missing)
+
+    @property
+    def no_value(self) -> bool:
+        return self.low.threshold == math.inf or not (self.levels or self.all_but)
+
+
+Known = dict[int, Condition]  # by column
 
 
 def number_text(value: float, digits: int = 17) -> str:
-    rounded = float(f"{value:.{digits}g}") + 0.0
-    return repr(rounded).removesuffix(".0")
+    return repr(float(f"{value:.{digits}g}") + 0.0).removesuffix(".0")
 
 
 @lru_cache(maxsize=4096)  # the rules of a branch share its thresholds
@@ -55,87 +65,92 @@ def cut_text(cut: Cut, column: Column) -> str:
 def value_text(value: Any) -> str:
     if isinstance(value, pd.Timestamp | pd.Timedelta):
         return str(value).removesuffix(" 00:00:00")
-    if isinstance(value, str):  # quoted only where it could be misread
-        return repr(value) if ", " in value or value != value.strip() or not value else value
+    if isinstance(value, str):  # quoted only where it could be misread, or would break the line
+        unclear = r"^$|^['\"\s]|\s$|, | and | or missing|[\0-\x1f\x85\u2028\u2029]"
+        return repr(value) if re.search(unclear, value) else value
     return number_text(value) if isinstance(value, float) else str(value)
 
 
-def condition_text(
-    condition: Condition, name: str, column: Column, pretty: bool = False, most: int = 0
-) -> str:
-    """`pretty` uses the signs of print; `most` shortens a long list of levels."""
-    at_least, at_most = ("≥", "≤") if pretty else (">=", "<=")
-    low, high, levels = condition.low, condition.high, sorted(condition.levels or ())
-    if low.threshold == math.inf or (condition.levels is not None and not levels):
-        return f"{name} is missing"
-    if len(levels) == 1:
-        verb = "is" if column.kind == "boolean" else "="
-        text = f"{name} {verb} {value_text(column.levels[levels[0]])}"
-    elif levels:
-        shown = levels[: most - 1] if 0 < most < len(levels) else levels
-        words = [value_text(column.levels[level]) for level in shown]
-        words += [f"… {len(levels) - len(shown)} more"] * (len(shown) < len(levels))
-        text = f"{name} in {{{', '.join(words)}}}"
-    elif high.threshold < math.inf:
-        text = f"{name} < {cut_text(high, column)}"
-        text = f"{cut_text(low, column)} {at_most} {text}" if low.threshold > -math.inf else text
-    elif low.threshold > -math.inf:
-        text = f"{name} {at_least} {cut_text(low, column)}"
-    else:
-        return f"{name} is not missing"
-    return f"{text} or missing" if condition.missing else text
+def name_text(name: str) -> str:
+    return name if "".join(name.splitlines()) == name else repr(name)
 
 
 class Branches:
-    """The conditions along a tree's branches."""
+    """The conditions along a tree's branches.
 
-    def __init__(self, model: Model) -> None:
-        self.model, nodes = model, model.tree.nodes
-        # Missing values are mentioned for the columns in which this tree met some.
-        self.has_missing = set(nodes["column"][nodes["missing"] != NONE].tolist())
+    `exact` ones route any row as the tree does. The others are shorter, and route the training
+    rows: they round thresholds, and leave out what the tree never met.
+    """
 
-    def below(self, t: int) -> list[Condition]:
-        """The condition on each branch of node `t`."""
+    def __init__(self, model: Model, exact: bool = False) -> None:
+        self.model, self.exact, nodes = model, exact, model.tree.nodes
+        self.has_missing = set(nodes["column"][(nodes["missing"] != NONE) | exact].tolist())
+
+    def below(self, t: int) -> dict[int, Condition]:
+        """The condition on each branch of node `t`, and under NONE for stopping there."""
         node = self.model.tree.nodes[t]
-        j, cut = int(node["column"]), Cut(float(node["threshold"]), float(node["above"]))
-        n_levels, n_branches = len(self.model.schema.columns[j].levels), node["n_children"]
-        if node["n_routes"]:
-            groups: list[list[int]] = [[] for _ in range(n_branches)]
-            routes = self.model.tree.routes[node["first_route"] :][: node["n_routes"]]
-            for level, branch in routes.tolist():
-                groups[branch].append(level)
-            found = [Condition(levels=frozenset(group)) for group in groups]
-        elif n_levels:
-            first = math.ceil(min(cut.threshold, n_levels))
-            found = [Condition(levels=frozenset(r)) for r in (range(first), range(first, n_levels))]
-        else:
-            found = [Condition(high=cut), Condition(low=cut)]
-        missing = branch_of_missing(node) if j in self.has_missing else NONE
-        return [Condition(*c[:3], branch == missing) for branch, c in enumerate(found)]
+        threshold, column = float(node.threshold), self.model.schema.columns[node.column]
+        above = threshold if self.exact else float(node.above)
+        cut, n_levels = Cut(threshold, above), len(column.levels)
+        groups: dict[int, Any] = {branch: [] for branch in range(NONE, node.n_children)}
+        for level, branch in self.model.tree.routes[node.first_route :][: node.n_routes].tolist():
+            groups[branch].append(level)
+        if not node.n_routes:
+            first = math.ceil(min(threshold, n_levels)) if n_levels else 0
+            groups |= {0: range(first), 1: range(first, n_levels)}
+        found = {b: Condition(levels=frozenset(g), all_but=False) for b, g in groups.items()}
+        if not n_levels:
+            found |= {0: Condition(high=cut), 1: Condition(low=cut)}
+        elif self.exact and column.kind != "boolean":
+            others = (level for b in groups if b != node.fallback for level in groups[b])
+            found[node.fallback] = Condition(levels=frozenset(others))
+        mentioned = node.column in self.has_missing
+        missing = branch_of_missing(node) if mentioned else None
+        return {b: c._replace(missing=b == missing) for b, c in found.items()}
 
-    def step(
-        self, t: int, known: dict[int, Condition]
-    ) -> Iterator[tuple[int, Condition, dict[int, Condition]]]:
+    def step(self, t: int, known: Known) -> Iterator[tuple[int, Condition, Known]]:
         """Each child of `t`, its branch's condition, and all that is known of the rows in it.
 
         The condition leaves out the levels and missing values that cannot get as far as `t`.
+        If rows can stop at `t`, as in ID3, exact branches give `t` itself last.
         """
-        j = int(self.model.tree.nodes["column"][t])
-        for child, own in zip(self.model.tree.children(t), self.below(t), strict=True):
+        node, conditions = self.model.tree.nodes[t], self.below(t)
+        for branch in [*range(node.n_children), NONE]:
+            own, j = conditions[branch], node.column
             merged = known.get(j, Condition()) & own
-            yield child, Condition(own.low, own.high, *merged[2:]), known | {j: merged}
+            if branch != NONE or self.exact and (merged.missing or not merged.no_value):
+                child = t if branch == NONE else node.first_child + branch
+                yield child, Condition(own.low, own.high, *merged[2:]), known | {j: merged}
 
-    def walk(self) -> Iterator[tuple[int, str, dict[int, Condition]]]:
-        """Every node from left to right: its branch in words, and what is known there."""
-        nodes = self.model.tree.nodes
-        waiting: list[tuple[int, str, dict[int, Condition]]] = [(0, "all rows", {})]
+    def walk(self) -> Iterator[tuple[int, Condition, Known, bool]]:
+        """Every step from left to right, and whether its rows end there."""
+        waiting, nodes = [(NONE, 0, Condition(), Known())], self.model.tree.nodes
         while waiting:
-            yield (top := waiting.pop())
-            t, _, known = top
-            if nodes["n_children"][t]:
-                j = nodes["column"][t]
-                waiting += [(c, self.text(j, own), k) for c, own, k in self.step(t, known)][::-1]
+            parent, t, own, known = waiting.pop()
+            yield t, own, known, (ends := t == parent or not nodes["n_children"][t])
+            waiting += [] if ends else [(t, *step) for step in self.step(t, known)][::-1]
 
     def text(self, j: int, condition: Condition, pretty: bool = False, most: int = 0) -> str:
-        schema = self.model.schema
-        return condition_text(condition, schema.name(j), schema.columns[j], pretty, most)
+        """`pretty` uses the signs of print; `most` shortens a long list of levels."""
+        name, column = name_text(self.model.schema.name(j)), self.model.schema.columns[j]
+        at_least, at_most = ("≥", "≤") if pretty else (">=", "<=")
+        low, high, levels = condition.low, condition.high, sorted(condition.levels)
+        if condition.no_value:
+            return f"{name} is missing"
+        if len(levels) == 1 and not condition.all_but:
+            verb = "is" if column.kind == "boolean" else "="
+            text = f"{name} {verb} {value_text(column.levels[levels[0]])}"
+        elif levels:
+            shown = levels[: most - 1] if 0 < most < len(levels) else levels
+            words = [value_text(column.levels[level]) for level in shown]
+            rest = f"… {len(levels) - len(shown):,} more" if shown else f"{len(levels):,} levels"
+            words += [rest] * (len(shown) < len(levels))
+            text = f"{name} {'not ' * condition.all_but}in {{{', '.join(words)}}}"
+        elif high.threshold < math.inf:
+            text = f"{cut_text(low, column)} {at_most} " if low.threshold > -math.inf else ""
+            text += f"{name} < {cut_text(high, column)}"
+        elif low.threshold > -math.inf:
+            text = f"{name} {at_least} {cut_text(low, column)}"
+        else:
+            return f"{name} is not missing"
+        return f"{text} or missing" if condition.missing else text

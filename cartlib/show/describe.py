@@ -10,8 +10,12 @@ import pandas as pd
 from ..core.tree import branch_of_missing
 from ..engine.matrix import UNSEEN, Matrix
 from ..engine.primitives import NONE
-from .conditions import Branches, Condition, Cut, number_text, value_text
+from .conditions import Branches, Condition, Cut, Known, name_text, value_text
+from .labels import Labels
 from .model import Model
+
+MAX_INDENT = 40  # levels; a deeper line gives its depth in figures
+UNMET = "which training never met here, so follow the heavier branch,"
 
 
 class Text(str):
@@ -24,37 +28,17 @@ class Text(str):
 class Table(pd.DataFrame):
     """A DataFrame that a notebook shows as typed: long rules uncut, and `$` not as mathematics."""
 
+    _constructor = property(lambda self: Table)  # so that its parts are shown alike
+
     def _repr_html_(self) -> str | None:
         with pd.option_context("display.html.use_mathjax", False, "display.max_colwidth", None):
             return super()._repr_html_()
 
 
-def prediction_text(model: Model, t: int) -> str:
-    """A node's class, or its mean to the precision that the target's spread deserves."""
-    value = model.predictions(np.array([t])).tolist()[0]
-    spread = math.sqrt(abs(model.tree.nodes["impurity"][0]))
-    if model.classes is not None:
-        return value_text(value)
-    if not spread:
-        return number_text(value, 12)
-    decimals = 2 - math.floor(math.log10(spread))
-    if -10 < decimals < 7:
-        return f"{value:z.{max(decimals, 0)}f}"
-    return number_text(
-        value, min(17, max(3, decimals + 1 + math.floor(math.log10(abs(value) or spread))))
-    )
-
-
-def size_text(model: Model, t: int) -> str:
-    """How many rows a node has and, for classes, the majority's share of them."""
-    n_rows, share = model.tree.nodes["n_rows"][t], model.tree.value[t].max()
-    if model.classes is None or not n_rows:
-        return f"n = {n_rows:,}"
-    return f"{'>99%' if 0.995 <= share < 1 else format(share, '.0%')} of {n_rows:,}"
-
-
-def summary(model: Model, t: int) -> str:
-    return f"{prediction_text(model, t)} ({size_text(model, t)})"
+def branch_texts(model: Model) -> dict[int, str]:
+    """For each node from left to right, the condition that leads into it."""
+    words, tested = Branches(model), model.tree.nodes["column"][model.tree.parents()]
+    return {t: words.text(tested[t], own) if t else "all rows" for t, own, *_ in words.walk()}
 
 
 def node_table(model: Model, multiway: bool) -> pd.DataFrame:
@@ -65,94 +49,80 @@ def node_table(model: Model, multiway: bool) -> pd.DataFrame:
         tests = np.flatnonzero(nodes["column"] == j)
         threshold[tests] = schema.columns[j].thresholds(nodes["threshold"][tests])
     missing = np.array([branch_of_missing(node) for node in nodes])
-    table = pd.DataFrame(
-        {
-            "parent": pd.Series(model.tree.parents(), dtype="Int64").replace(NONE, pd.NA),
-            "depth": nodes["depth"],
-            "condition": pd.Series({t: text for t, text, _ in Branches(model).walk()}),
-            "n": nodes["n_rows"],
-            "weight": nodes["weight"],
-            "prediction": model.predictions(),
-            "impurity": nodes["impurity"],
-            "risk": nodes["risk"],
-            "leaf": leaf,
-            "feature": [None if j == NONE else schema.name(j) for j in columns],
-            "threshold": threshold.infer_objects(),
-            "missing_to": pd.Series(nodes["first_child"] + missing, dtype="Int64").mask(
-                leaf | (missing == NONE)
-            ),
-            "gain": nodes["gain"] / np.where(multiway & ~leaf, nodes["weight"], 1),
-        }
-    )
-    return with_shares(table.sort_index().rename_axis("node"), model)
+    missing_to = pd.Series(nodes["first_child"] + missing, dtype="Int64")
+    table = {
+        "parent": pd.Series(model.tree.parents(), dtype="Int64").replace(NONE, pd.NA),
+        "depth": nodes["depth"],
+        "condition": pd.Series(branch_texts(model)),
+        "n": nodes["n_rows"],
+        "weight": nodes["weight"],
+        "prediction": model.predictions(),
+        "impurity": nodes["impurity"],
+        "risk": nodes["risk"],
+        "leaf": leaf,
+        "feature": [None if j == NONE else schema.name(j) for j in columns],
+        "threshold": threshold.infer_objects(),
+        "missing_to": missing_to.mask(leaf | (missing == NONE)),
+        "gain": nodes["gain"] / np.where(multiway & ~leaf, nodes["weight"], 1),
+    }
+    return with_shares(Table(table).sort_index().rename_axis("node"), model)
 
 
 def with_shares(table: pd.DataFrame, model: Model) -> pd.DataFrame:
-    if model.classes is not None:
-        names = [f"p({label})" for label in model.classes]
-        table = table.join(pd.DataFrame(model.tree.value, columns=names))
-    return Table(table)
+    if model.classes is None:
+        return table
+    return table.join(Table(model.tree.value, columns=[f"p({k})" for k in model.classes]))
 
 
 def rule_table(model: Model) -> pd.DataFrame:
-    branches, nodes = Branches(model), model.tree.nodes
+    branches = Branches(model, exact=True)
 
     @cache
     def part(j: int, condition: Condition, alone: bool) -> str:
         text = branches.text(j, condition)
-        return (
-            f"({text})" if not alone and condition.missing and text.endswith("or missing") else text
-        )
+        return f"({text})" if text.endswith(" or missing") and not alone else text
 
-    rules = {
-        t: " and ".join(part(j, c, len(known) == 1) for j, c in known.items()) or "all rows"
-        for t, _, known in branches.walk()
-        if not nodes["n_children"][t]
-    }
-    leaves = np.array(list(rules))
-    found = {
-        "rule": list(rules.values()),
-        "n": nodes["n_rows"][leaves],
-        "prediction": model.predictions(leaves),
-    }
-    return with_shares(pd.DataFrame(found, pd.Index(leaves, name="node")), model)
+    found = ((t, known) for t, _, known, ends in branches.walk() if ends)
+    rules = {t: " and ".join(part(*c, len(k) == 1) for c in k.items()) for t, k in found}
+    nodes = model.tree.nodes[ends := np.array(list(rules))]
+    leaf = nodes["n_children"] == 0  # no training row stops anywhere else
+    table = Table({"rule": pd.Series(rules).replace("", "all rows")}).rename_axis("node")
+    table["n"], table["prediction"] = nodes["n_rows"] * leaf, model.predictions(ends)
+    if model.weighted:  # the shares that follow are of this
+        table["weight"] = nodes["weight"] * leaf
+    return with_shares(table, model)
 
 
 def tree_text(model: Model) -> Text:
-    nodes = model.tree.nodes
-    lines = [
-        f"{'|   ' * (nodes['depth'][t] - 1)}{'|-- ' * (t > 0)}{text}"
-        f"{':' if nodes['n_children'][t] else ' ->'} {summary(model, t)}"
-        for t, text, _ in Branches(model).walk()
-    ]
+    labels, lines = Labels(model), []
+    for t, text in branch_texts(model).items():
+        depth, sign = labels.nodes["depth"][t], ":" if labels.nodes["n_children"][t] else " ->"
+        indent = "|   " * (depth - 1) if depth <= MAX_INDENT else f"|   ... depth {depth} "
+        lines.append(f"{indent}{'|-- ' * (t > 0)}{text}{sign} {labels.summary(t)}")
     return Text("\n".join(lines))
 
 
 def explanation(model: Model, row: Matrix) -> Text:
-    tree, branches = model.tree, Branches(model)
-    path, known = tree.path_to(int(tree.apply(row)[0])), dict[int, Condition]()
-    lines = [f"Start with all rows: {summary(model, 0)}"]
+    tree, branches, labels = model.tree, Branches(model), Labels(model)
+    path, known = tree.path_to(int(tree.apply(row)[0])), Known()
+    lines = [f"Start with all rows: {labels.summary(0)}"]
 
     def fact(j: int) -> str:
-        x, name, column = row.column(j)[0], model.schema.name(j), model.schema.columns[j]
+        x, name, column = row.column(j)[0], name_text(model.schema.name(j)), model.schema.columns[j]
         if not x < UNSEEN:
             return f"{name} is {'missing' if np.isnan(x) else 'a new level'}"
         return f"{name} is {value_text(column.decode(float(x)))}"
 
     for t, child in pairwise(path):
-        node = tree.nodes[t]
-        j, threshold, above = int(node["column"]), float(node["threshold"]), float(node["above"])
-        x = float(row.column(j)[0])
+        node, x = tree.nodes[t], float(row.column(j := tree.nodes[t].column)[0])
         _, own, known = next(step for step in branches.step(t, known) if step[0] == child)
-        met = x in own.levels if own.levels is not None else not np.isnan(x)
+        threshold, above = float(node.threshold), float(node.above)
         if abs(x - threshold) < above - threshold < math.inf:  # closer than any in training
             near = Cut(threshold, threshold + abs(x - threshold))
             own = own._replace(low=near) if x >= threshold else own._replace(high=near)
-        if met or (np.isnan(x) and node["missing"] != NONE):
-            reason = ", so follow"
-        else:
-            reason = ", which training never met here, so follow the heavier branch,"
-        lines.append(f"{fact(j)}{reason} {branches.text(j, own)}: {summary(model, child)}")
+        met = node.missing != NONE if np.isnan(x) else own.all_but or x in own.levels
+        reason = "so follow" if met else UNMET
+        lines.append(f"{fact(j)}, {reason} {branches.text(j, own)}: {labels.summary(child)}")
     if tree.nodes["n_children"][path[-1]]:
         lines.append(f"{fact(tree.nodes['column'][path[-1]])}, which has no branch here, so stop")
-    return Text("\n".join([*lines, f"Predict {prediction_text(model, path[-1])}"]))
+    return Text("\n".join([*lines, f"Predict {labels.prediction(path[-1])}"]))

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.leaf import majority
-from ..core.prune import Path, pruning_path
+from ..core.prune import Path, prune, pruning_path
 from ..core.tree import Tree
-from ..core.validate import Data, Scores, losses_when_pruned
+from ..core.validate import Scores, losses_when_pruned
+from ..engine.held_out import Data
 from ..engine.matrix import Matrix
 from ..engine.primitives import Array
 from ..inputs.table import Schema, convert_table
-from ..inputs.targets import known_classes, numeric_target
+from ..inputs.targets import check_index, known_classes, numeric_target
 
 
 class Model(NamedTuple):
@@ -22,12 +23,16 @@ class Model(NamedTuple):
     classes: Array | None  # None in regression
     target_name: str
     grown: Tree  # before pruning
+    weighted: bool  # whether some row counts other than once
     alpha: float | None = None
     known_path: Path | None = None
     scores: Scores | None = None
 
     def path(self) -> Path:
         return self.known_path or pruning_path(self.grown, self.classes is None)
+
+    def pruned(self, alpha: float) -> "Model":
+        return self._replace(tree=prune(self.grown, self.path(), alpha), alpha=alpha)
 
     def convert(self, X: Any) -> Matrix:
         return convert_table(X, self.schema, "the tree")
@@ -40,6 +45,7 @@ class Model(NamedTuple):
 
     def errors_along_path(self, X: Any, y: Any) -> Array:
         """The mean loss of each subtree on the pruning path, on these rows."""
+        check_index(X, y=y)
         n, classes = (x := self.convert(X)).n_rows, self.classes
         y = numeric_target(y, n) if classes is None else known_classes(y, n, classes)
         data = Data(x, y, np.ones(n), classes is None)

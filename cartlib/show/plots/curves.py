@@ -17,7 +17,8 @@ def plot_cuts(
 
     Each row counts once, whatever weights the tree was fitted with.
     """
-    schema, splits = model_of(estimator).schema, estimator.candidate_splits(X, y, node)
+    model, splits = model_of(estimator), estimator.candidate_splits(X, y, node)
+    schema = model.schema
     feature = f"x{feature}" if schema.labels is None and isinstance(feature, int) else str(feature)
     splits = splits[splits["threshold"].notna() & (splits["threshold"] != np.inf)]
     offered = splits["feature"].unique().tolist() if "n_left" in splits else []
@@ -32,20 +33,11 @@ def plot_cuts(
     cut = best["threshold"]
     label = f"best: {number_text(cut, 6) if isinstance(cut, float) else value_text(cut)}"
     ax.axhline(before, color=GREY, ls="--", lw=1, label="no split")
-    ax.plot(
-        curve["threshold"],
-        before - curve["gain"],
-        ".-" if len(curve) < 300 else "-",
-        color=BLUE,
-        lw=1.2,
-    )
+    style = ".-" if len(curve) < 300 else "-"
+    ax.plot(curve["threshold"], before - curve["gain"], style, color=BLUE, lw=1.2)
     ax.plot(cut, before - best["gain"], "o", color=RED, ms=9, label=label)
     ax.set_xlabel(f"threshold on {feature}", **as_typed(feature))
-    ax.set_ylabel(
-        "RSS after the split"
-        if estimator.model_.classes is None
-        else "rows × impurity after the split"
-    )
+    ax.set_ylabel(f"{'RSS' if model.classes is None else 'rows × impurity'} after the split")
     ax.legend(frameon=False)
     return ax
 
@@ -57,19 +49,18 @@ def plot_cv(estimator: Any, ax: Axes | None = None, *, test: tuple[Any, Any] | N
     """
     if not hasattr(estimator, "cv_results_"):
         raise ValueError("plot_cv needs a tree fitted with alpha='cv'.")
-    path, ax, regression = estimator.cv_results_, new_axes(ax), estimator.model_.classes is None
+    model, path, ax = model_of(estimator), estimator.cv_results_, new_axes(ax)
     size, error, se = path["n_leaves"], path["cv_error"], path["cv_se"]
     style: dict[str, Any] = {"marker": "o" if len(path) < 60 else "", "ms": 4}
-    training = path["risk"] / estimator.model_.tree.nodes["weight"][0]
+    training = path["risk"] / model.tree.root.weight
     ax.plot(size, training, color=GREY, label="training", **style)
     ax.plot(size, error, color=BLUE, label="cross-validation ± 1 SE", **style)
     ax.fill_between(size, error - se, error + se, color=BLUE, alpha=0.15, lw=0)
     if test is not None:
-        errors = estimator.model_.errors_along_path(*test)
+        errors = model.errors_along_path(*test)
         ax.plot(size, errors, color=ORANGE, label="test", **style)
-    ax.axhline(
-        error.min() + se[error[::-1].idxmin()], color=BLUE, ls=":", lw=1, label="least error + 1 SE"
-    )
+    limit = error.min() + se[error[::-1].idxmin()]
+    ax.axhline(limit, color=BLUE, ls=":", lw=1, label="least error + 1 SE")
     chosen = estimator.get_n_leaves()
     label = f"chosen: {chosen:,} {'leaf' if chosen == 1 else 'leaves'}"
     ax.plot(chosen, error[size == chosen], "o", ms=11, mfc="none", mec=RED, mew=2, label=label)
@@ -79,8 +70,7 @@ def plot_cv(estimator: Any, ax: Axes | None = None, *, test: tuple[Any, Any] | N
         ax.xaxis.set(major_formatter="{x:,.0f}", minor_formatter=NullFormatter())
     else:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    ax.set(
-        xlabel="leaves", ylabel="mean squared error" if regression else "error rate", ylim=(0, None)
-    )
+    measure = "mean squared error" if model.classes is None else "error rate"
+    ax.set(xlabel="leaves", ylabel="weighted " * model.weighted + measure, ylim=(0, None))
     ax.legend(frameon=False)
     return ax

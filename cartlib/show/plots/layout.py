@@ -1,13 +1,11 @@
 """Where each node of a drawn tree goes, in points, from the measured size of its text."""
 
-import re
-import textwrap
 from dataclasses import dataclass, field
 
-from ..conditions import Branches, Condition
-from ..describe import prediction_text, size_text
+from ..conditions import Branches, Known
+from ..labels import Labels
 from ..model import Model
-from .style import text_size
+from .style import text_size, wrapped
 
 FONT, SMALL = 11.0, 10.0
 PAD, GAP, DROP, STRIP = 5.0, 13.0, 24.0, 5.0  # in a box; between boxes; between levels; class mix
@@ -31,29 +29,17 @@ class Box:
     label_height: float = 0.0
 
 
-def wrapped(text: str, width: int = 22) -> str:
-    glued = re.sub(r"(?<= [<≥=]) |(?<= or) (?=missing$)", "\0", text)  # never break after a sign
-    lines = textwrap.wrap(
-        glued,
-        max(width, *(min(len(word), 44) for word in glued.split() or [""])),
-        max_lines=8,
-        placeholder=" …",
-        break_on_hyphens=False,
-    )
-    return "\n".join(lines).replace("\0", " ")
-
-
 def choose_boxes(model: Model, most_tips: int, words: bool) -> list[Box]:
     """The top of the tree, level by level, with at most this many loose ends."""
-    tree, branches = model.tree, Branches(model)
+    tree, branches, labels = model.tree, Branches(model), Labels(model)
     heading = model.target_name if model.classes is not None else f"mean {model.target_name}"
     boxes, n_tips = [Box(0, 0, "" if model.target_name == "y" else wrapped(heading))], 1
-    known: dict[int, dict[int, Condition]] = {0: {}}
+    known: dict[int, Known] = {0: {}}
     for box in boxes:  # the list grows as it is read
         if box.node is None:
             continue
         t, n_children = box.node, len(tree.children(box.node))
-        box.title, box.detail = wrapped(prediction_text(model, t)), size_text(model, t)
+        box.title, box.detail = wrapped(labels.prediction(t)), labels.size(t)
         room = most_tips - n_tips + 1
         if n_children > room and (t or room < 2):
             n_leaves = (tree.is_below(t) & (tree.nodes["n_children"] == 0)).sum()
@@ -65,8 +51,11 @@ def choose_boxes(model: Model, most_tips: int, words: bool) -> list[Box]:
                     rest = f"… {n_children - room + 1:,} more\nbranches"
                     box.children.append(Box(None, box.depth + 1, detail=rest, cut_off=True))
                     break
-                label = branches.text(tree.nodes["column"][t], condition, pretty=True, most=6)
-                box.children.append(Box(child, box.depth + 1, wrapped(label)))
+                for most in range(6, 0, -1):  # list fewer levels, until their count fits too
+                    label = wrapped(branches.text(tree.nodes[t].column, condition, True, most))
+                    if not label.endswith(" …"):
+                        break
+                box.children.append(Box(child, box.depth + 1, label))
             boxes += box.children
             n_tips += len(box.children) - 1
     for box in boxes:
@@ -77,7 +66,7 @@ def choose_boxes(model: Model, most_tips: int, words: bool) -> list[Box]:
 
 def measure(box: Box, strip: bool) -> None:
     if box.detail:
-        title, detail = text_size(box.title, FONT, "bold"), text_size(box.detail, SMALL)
+        title, detail = text_size(box.title, FONT, bold=True), text_size(box.detail, SMALL)
         box.width = max(title[0], detail[0]) + 2 * PAD
         box.height = title[1] + detail[1] + 2 * PAD + 2 + STRIP * strip
     if box.label:
@@ -93,9 +82,8 @@ def place(boxes: list[Box], strip: bool) -> tuple[float, float]:
         below: list[tuple[float, float]] = []
         for child in box.children:
             outline = outlines.pop(id(child))
-            child.x = max(
-                (a[1] - b[0] + gap for a, b in zip(below, outline, strict=False)), default=0
-            )
+            needs = [a[1] - b[0] + gap for a, b in zip(below, outline, strict=False)]
+            child.x = max(needs, default=0)
             moved = [(left + child.x, right + child.x) for left, right in outline]
             shared = [(a[0], b[1]) for a, b in zip(below, moved, strict=False)]
             below = shared + max(below, moved, key=len)[len(shared) :]
@@ -103,9 +91,7 @@ def place(boxes: list[Box], strip: bool) -> tuple[float, float]:
         for child in box.children:
             child.x -= centre
         half = max(box.width, box.label_width) / 2
-        outlines[id(box)] = [(-half, half)] + [
-            (left - centre, right - centre) for left, right in below
-        ]
+        outlines[id(box)] = [(-half, half), *((a - centre, b - centre) for a, b in below)]
     lefts, rights = zip(*outlines[id(boxes[0])], strict=True)
     boxes[0].x, bottom = GAP - min(lefts), GAP - DROP
     for depth in range(boxes[-1].depth + 1):

@@ -16,25 +16,13 @@ from ...core.leaf import majority
 from ...core.tree import branch_taken
 from ...engine.primitives import NONE, Array
 from ...inputs.table import NUMBER, Column
-from ...inputs.targets import numeric_target, one_per_row
+from ...inputs.targets import check_index, numeric_target, one_per_row
 from ..conditions import value_text
-from ..describe import prediction_text, size_text
+from ..labels import Labels
 from ..model import Model
+from . import style
 from .layout import choose_boxes, place
-from .style import (
-    INK,
-    MEANS,
-    as_typed,
-    axes_size,
-    class_colours,
-    class_legend,
-    mean_scale,
-    model_of,
-    new_axes,
-    node_colours,
-    text_size,
-    tint,
-)
+from .style import INK, MEANS, as_typed, class_colours, mean_scale, model_of
 from .tree import plot_tree
 
 Spans = list[tuple[float, float]]  # stretches of one axis; level k is the stretch around k
@@ -100,10 +88,8 @@ def label_axis(axis: Axis, name: str, column: Column) -> None:
             values = [value.floor("D") for value in values]
         names = [value_text(value) for value in values]
         slanted = axis.axis_name == "x" and len(names) * max(map(len, names)) > 44  # type: ignore[attr-defined]
-        turn: dict[str, Any] = (
-            {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-        )
-        axis.set_ticks(ticks, names, **as_typed(*names), **turn)
+        turn: Any = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+        axis.set_ticks(ticks, names, **as_typed(*names), **(turn if slanted else {}))
     else:
         axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
 
@@ -129,10 +115,8 @@ def draw_points(ax: Axes, model: Model, points: list[Array], y: Any, jitter: lis
         paints = dict(zip(model.classes.tolist(), class_colours(len(model.classes)), strict=True))
         colours = np.array([paints.get(label, colours[0]) for label in one_per_row("y", y, n)])
     shown = rng.permutation(n)[:MAX_POINTS]
-    across, up = (
-        v[shown] + rng.uniform(-0.3, 0.3, len(shown)) * j
-        for v, j in zip(points, jitter, strict=True)
-    )
+    shifts = [rng.uniform(-0.3, 0.3, len(shown)) * j for j in jitter]
+    across, up = np.array(points)[:, shown] + shifts
     edge, size = INK if model.classes is None else "white", 22 if n < 500 else 7
     ax.scatter(across, up, size, colours[shown], edgecolors=edge, linewidths=0.4, zorder=2)
 
@@ -149,27 +133,24 @@ def draw_regions(
     ax: Axes, model: Model, columns: list[int], whole: list[Spans], shaded: bool
 ) -> list[tuple[list[str], Array]]:
     """Fill the plane; return each rectangle's corners, with its labels from longest to shortest."""
-    colours, value = node_colours(model), model.tree.value
+    colours, value = style.node_colours(model), model.tree.value
     if shaded:
         even = 1 / max(value.shape[1], 2)
         lead = (value.max(axis=1, keepdims=True) - even) / (1 - even)
-        colours = tint(class_colours(value.shape[1])[majority(value)], 0.6 * lead)
-    paints, labels, count = [], [], 0
+        colours = style.tint(class_colours(value.shape[1])[majority(value)], 0.6 * lead)
+    paints, labels, count, words = [], [], 0, Labels(model)
     for t, spans in regions(model, columns, whole):
-        leaf, prediction = not model.tree.children(t), prediction_text(model, t)
+        leaf, prediction = not model.tree.children(t), words.prediction(t)
         count += leaf
-        texts = (
-            [f"R{count}\n{prediction}", f"R{count}: {prediction}", prediction, f"R{count}"]
-            if leaf
-            else [prediction]
-        )
+        name = f"R{count}"
+        texts = [f"{name}\n{prediction}", f"{name}: {prediction}", prediction, name]
+        texts = texts if leaf else [prediction]
         if shaded:
-            share = size_text(model, t).split(" of ")[0]
+            share = words.share(t) + " by weight" * model.weighted
             texts = [f"{prediction}\n{share}", share]
         for (left, right), (low, high) in product(*map(joined, spans)):
-            labels.append(
-                (texts, np.array([(left, low), (right, low), (right, high), (left, high)]))
-            )
+            corners = np.array([(left, low), (right, low), (right, high), (left, high)])
+            labels.append((texts, corners))
             paints.append(colours[t])
             if len(columns) == 1 and model.classes is None and count <= 500:
                 ax.plot([left, right], [value[t, 0]] * 2, color=INK, lw=2, zorder=3)
@@ -181,22 +162,20 @@ def draw_regions(
 
 def label_regions(ax: Axes, labels: list[tuple[list[str], Array]], points: Array) -> None:
     """In each region, the longest of its labels that fits, where it hides the fewest points."""
-    scale = np.array(axes_size(ax)) / [np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim())]
+    scale = np.array(style.axes_size(ax)) / [np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim())]
     backing = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": "none", "alpha": 0.85}
-    style: dict[str, Any] = {"size": 10, "weight": "bold", "color": INK, "bbox": backing}
-    style |= {"ha": "center", "va": "center", "gid": "if it fits"}
+    look: dict[str, Any] = {"size": 10, "color": INK, "bbox": backing}
+    look |= {"ha": "center", "va": "center", "gid": "if it fits"}
     shifts = np.array(list(product([0, 0.2, -0.2, 0.35, -0.35, 0.48, -0.48], repeat=2)))
     for texts, corners in labels:
         room = np.ptp(corners, axis=0)
         for text in texts if (room * scale).min() > 13 else ():
-            size = np.add(text_size(text, 10, "bold"), 5) / scale
+            size = np.add(style.text_size(text, 10, bold=True), 5) / scale
             if (size < room).all():
                 spots = corners.mean(axis=0) + shifts * (room - size)
-                hidden = (
-                    (abs(points - spots[:, None]) < size / 2 + 2 / scale).all(axis=2).sum(axis=1)
-                )
-                x, y = spots[np.argmin(hidden + np.hypot(*shifts.T))]
-                ax.text(x, y, text, **style, **as_typed(text))
+                covered = (abs(points - spots[:, None]) < size / 2 + 2 / scale).all(axis=2)
+                x, y = spots[np.argmin(covered.sum(axis=1) + np.hypot(*shifts.T))]
+                ax.text(x, y, text, **look, **as_typed(text, bold=True))
                 break
 
 
@@ -217,7 +196,8 @@ def plot_partition(
     legend or colour bar.
     """
     model = model_of(estimator)
-    columns, schema, ax = columns_to_draw(model), model.schema, new_axes(ax, (6, 4.5))
+    columns, schema, ax = columns_to_draw(model), model.schema, style.new_axes(ax, (6, 4.5))
+    check_index(X, y=y)
     x = None if X is None else model.convert(X)
     points = [x.column(j) if x else around_thresholds(model, j) for j in columns]
     whole = [extent(schema.columns[j], values) for j, values in zip(columns, points, strict=True)]
@@ -227,9 +207,8 @@ def plot_partition(
     steps = len(columns) == 1 and model.classes is None
     if len(columns) == 1:  # the second axis is the target, or just room to spread the rows out
         points.append(heights if numbers else np.zeros(len(points[0])))
-        whole.append(
-            extent(NUMBER, np.r_[model.predictions(), heights]) if steps else [(-0.5, 0.5)]
-        )
+        levels = extent(NUMBER, np.r_[model.predictions(), heights]) if steps else [(-0.5, 0.5)]
+        whole.append(levels)
         jitter.append(not steps)
     labels = draw_regions(ax, model, columns, whole, probabilities and model.classes is not None)
     for axis, j in zip((ax.xaxis, ax.yaxis), columns, strict=False):
@@ -241,19 +220,15 @@ def plot_partition(
     if x and (numbers or not steps):
         draw_points(ax, model, points, y, jitter)
     if key and model.classes is not None:
-        class_legend(ax, model.classes, loc="upper left", bbox_to_anchor=(1, 1))
+        style.class_legend(ax, model.classes, loc="upper left", bbox_to_anchor=(1, 1))
     elif key and not steps:
-        bar = ax.figure.colorbar(
-            ScalarMappable(mean_scale(model), MEANS), ax=ax, aspect=30, pad=0.02
-        )
+        scale = ScalarMappable(mean_scale(model), MEANS)
+        bar = ax.figure.colorbar(scale, ax=ax, aspect=30, pad=0.02)
         bar.set_label(model.target_name, **as_typed(model.target_name))
         if numbers and np.ptp(heights):  # no negative salaries
             bar.ax.set_ylim(*np.clip(bar.ax.get_ylim(), heights.min(), heights.max()))
-    label_regions(
-        ax,
-        labels if len(labels) <= 200 else [],
-        np.transpose(points)[:1000] if x else np.empty((0, 2)),
-    )
+    if len(labels) <= 200:
+        label_regions(ax, labels, np.transpose(points)[:1000] if x else np.empty((0, 2)))
     return ax
 
 
@@ -272,13 +247,8 @@ def plot_tree_and_partition(estimator: Any, X: Any = None, y: Any = None, **opti
     boxes = choose_boxes(model, 12, options.get("text", True))
     width, height = np.array(place(boxes, model.classes is not None)) / 72
     widths = [max(width + 0.3, 3.4), 4.4]
-    _, axes = plt.subplots(
-        1,
-        2,
-        figsize=(sum(widths) + 1.3, max(height + 0.4, 4)),
-        width_ratios=widths,
-        layout="constrained",
-    )
+    size = sum(widths) + 1.3, max(height + 0.4, 4)
+    _, axes = plt.subplots(1, 2, figsize=size, width_ratios=widths, layout="constrained")
     axes[1].spines[["top", "right"]].set_visible(False)
     axes[0].set_axis_off()
     plot_partition(estimator, X, y, axes[1])

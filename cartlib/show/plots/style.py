@@ -3,6 +3,8 @@
 import base64
 import io
 import math
+import re
+import textwrap
 from functools import cache
 from typing import Any
 
@@ -27,9 +29,8 @@ from ..model import Model
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#777777"]
 BLUE, ORANGE, GREEN, _, SKY, RED = PALETTE[:6]
 INK, GREY, FAINT = "#1d2229", "#6b727c", "#c9ced6"
-MEANS = LinearSegmentedColormap.from_list(
-    "means", ["#fffbd6", "#cdeab4", "#8fd4c1", "#66b9de", "#8093e0"]
-)
+SHADES = ["#fffbd6", "#cdeab4", "#8fd4c1", "#66b9de", "#8093e0"]
+MEANS = LinearSegmentedColormap.from_list("means", SHADES)
 DPI = 144
 LOOK: dict[Any, Any] = {
     "figure.figsize": (7, 4),
@@ -87,26 +88,33 @@ def node_colours(model: Model) -> Array:
 
 @cache
 def font_with(letter: str) -> str:
-    """DejaVu Sans if it has this letter; otherwise the first installed font that does."""
-    default = font_manager.findfont("DejaVu Sans")
-    installed = sorted((font.name, font.fname) for font in font_manager.fontManager.ttflist)
-    for name, file in [("DejaVu Sans", default), *installed]:
-        if "Last Resort" not in name and font_manager.get_font(file).get_char_index(ord(letter)):
-            return name
+    """DejaVu Sans if it has this letter; otherwise an installed font that does, with a bold."""
+    fonts = [font for font in font_manager.fontManager.ttflist if font.weight == 400]
+    fonts.sort(key=lambda font: (font.name != "DejaVu Sans", not has_bold(font.name), font.name))
+    for font in fonts:
+        file = font_manager.get_font(font.fname)
+        if "Last Resort" not in font.name and file.get_char_index(ord(letter)):
+            return font.name
     return "DejaVu Sans"
 
 
-def as_typed(*texts: str) -> dict[str, Any]:
+@cache
+def has_bold(name: str) -> bool:
+    return any((font.name, font.weight) == (name, 700) for font in font_manager.fontManager.ttflist)
+
+
+def as_typed(*texts: str, bold: bool = False) -> dict[str, Any]:
     """Text properties for the user's words: never mathematics, and in fonts that have them."""
     fonts = {font_with(letter) for letter in "".join(texts) if not letter.isascii()}
     families = ["DejaVu Sans", *sorted(fonts - {"DejaVu Sans"})]
-    return {"parse_math": False, "usetex": False, "fontfamily": families}
+    weight = "bold" if bold and all(map(has_bold, fonts)) else "normal"
+    return {"parse_math": False, "usetex": False, "fontfamily": families, "weight": weight}
 
 
-def text_size(text: str, size: float, weight: str = "normal") -> tuple[float, float]:
+def text_size(text: str, size: float, bold: bool = False) -> tuple[float, float]:
     """The width and height of some text, in points."""
     canvas = FigureCanvasAgg(Figure(figsize=(0.1, 0.1), dpi=DPI))
-    artist = canvas.figure.text(0, 0, text, size=size, weight=weight, **as_typed(text))
+    artist = canvas.figure.text(0, 0, text, size=size, **as_typed(text, bold=bold))
     box = artist.get_window_extent(canvas.get_renderer())
     return box.width * 72 / DPI, box.height * 72 / DPI
 
@@ -121,42 +129,39 @@ def axes_size(ax: Axes) -> tuple[float, float]:
     return box.width * 72 / figure.dpi, box.height * 72 / figure.dpi
 
 
-def class_legend(ax: Axes, classes: Array, **place: Any) -> None:
-    if len(classes) <= 12:
-        names = [value_text(label) for label in classes.tolist()]
-        patches = [Patch(color=colour) for colour in class_colours(len(classes))]
-        legend = ax.legend(
-            patches,
-            [""] * len(names),
-            frameon=False,
-            fontsize=10,
-            handlelength=1,
-            columnspacing=1.2,
-            borderaxespad=0.2,
-            **place,
-        )
-        for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set(text=name, **as_typed(name))
+def wrapped(text: str, width: int = 22) -> str:
+    glued = re.sub(r"(?<= [<≥=]) |(?<= or) (?=missing$)", "\0", text)  # never break after a sign
+    width = max(width, *(min(len(word), 44) for word in glued.split() or [""]))
+    lines = textwrap.wrap(glued, width, max_lines=8, placeholder=" …", break_on_hyphens=False)
+    return "\n".join(lines).replace("\0", " ")
+
+
+def class_legend(ax: Axes, classes: Array, room: float = 0, **place: Any) -> tuple[float, float]:
+    """A key in as many columns as fit into `room`; returns its size. Both are in points."""
+    if len(classes) > 12:
+        return 0, 0
+    names = [wrapped(value_text(label), 30) for label in classes.tolist()]
+    widest = max(text_size(name, 10)[0] for name in names) + 32
+    patches = [Patch(color=colour) for colour in class_colours(len(classes))]
+    place |= {"frameon": False, "fontsize": 10, "ncols": int(np.clip(room // widest, 1, 6))}
+    place |= {"handlelength": 1, "columnspacing": 1.2, "borderaxespad": 0.2}
+    legend = ax.legend(patches, [""] * len(names), **place)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=name, **as_typed(name))
+    box = legend.get_window_extent()
+    return box.width * 72 / ax.figure.dpi, box.height * 72 / ax.figure.dpi
 
 
 def png(figure: Figure, crop: bool = True, dpi: int = DPI) -> bytes:
     """The figure in 256 colours, which keeps notebooks small."""
     full, small = io.BytesIO(), io.BytesIO()
-    figure.savefig(
-        full,
-        format="png",
-        dpi=dpi,
-        bbox_inches="tight" if crop else None,
-        facecolor="white",
-        pil_kwargs={"compress_level": 0},
-    )
+    options: Any = {"format": "png", "facecolor": "white", "pil_kwargs": {"compress_level": 0}}
+    figure.savefig(full, dpi=dpi, bbox_inches="tight" if crop else None, **options)
     image = Image.open(full).convert("RGB")
     indexed = image.quantize(255, Image.Quantize.FASTOCTREE)
     indexed.putpalette((indexed.getpalette() or [])[: 3 * 255] + [255] * 3)
-    indexed.paste(
-        len(indexed.getpalette() or []) // 3 - 1,
-        Image.fromarray(np.asarray(image.convert("L")) == 255),
-    )  # white stays white
+    white = Image.fromarray(np.asarray(image.convert("L")) == 255)
+    indexed.paste(len(indexed.getpalette() or []) // 3 - 1, white)  # white stays white
     indexed.save(small, "png")
     return small.getvalue()
 
@@ -165,14 +170,8 @@ def figure_text(figure: Figure) -> str:
     """What a figure says: for readers who cannot see it, and for nbval, which skips images."""
     texts = list(figure.texts)
     for ax in figure.axes:
-        legend = ax.get_legend()
-        texts += [
-            ax.title,
-            ax.xaxis.label,
-            ax.yaxis.label,
-            *ax.texts,
-            *(legend.get_texts() if legend else ()),
-        ]
+        texts += [ax.title, ax.xaxis.label, ax.yaxis.label, *ax.texts]
+        texts += legend.get_texts() if (legend := ax.get_legend()) else ()
         for axis in (ax.xaxis, ax.yaxis):
             if isinstance(axis.get_major_locator(), FixedLocator):  # names, as on a bar chart
                 texts += [t for t in axis.get_ticklabels() if any(map(str.isalpha, t.get_text()))]
@@ -184,6 +183,5 @@ def bundle(figure: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
     """A figure as a notebook's output, and that output's metadata."""
     image = png(figure)
     width = Image.open(io.BytesIO(image)).width * 90 // DPI
-    return {"image/png": base64.b64encode(image).decode(), "text/plain": figure_text(figure)}, {
-        "image/png": {"width": width}
-    }
+    data = {"image/png": base64.b64encode(image).decode(), "text/plain": figure_text(figure)}
+    return data, {"image/png": {"width": width}}

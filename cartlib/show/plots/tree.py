@@ -12,22 +12,12 @@ from matplotlib.patches import FancyBboxPatch, Polygon, Rectangle
 from ...engine.primitives import Array
 from ...inputs.parameters import whole
 from ..model import Model
+from . import style
 from .layout import DROP, FONT, PAD, SMALL, STRIP, Box, choose_boxes, place
-from .style import (
-    FAINT,
-    GREY,
-    INK,
-    RED,
-    as_typed,
-    axes_size,
-    bundle,
-    class_colours,
-    class_legend,
-    model_of,
-    node_colours,
-)
+from .style import FAINT, GREY, INK, RED, as_typed, axes_size, model_of
 
 SMALLEST = 7.2 / SMALL  # the scale below which text is too small to read
+CELL = 960 * 72 / 90  # the width of a notebook's cell, in points
 
 
 class TextScaler(Artist):
@@ -66,7 +56,7 @@ def draw_edge(ax: Axes, parent: Box, child: Box, start: float, width: float, mar
 def draw_mix(ax: Axes, box: Box, shares: Array) -> None:
     """The bar at the foot of a class node."""
     left, top, width = box.x - box.width / 2 + 3, box.top + box.height - STRIP - 2, box.width - 6
-    for share, colour in zip(shares, class_colours(len(shares)), strict=True):
+    for share, colour in zip(shares, style.class_colours(len(shares)), strict=True):
         if share > 0.002:
             ax.add_patch(Rectangle((left, top), share * width, STRIP - 1, fc=colour, zorder=3))
         left += share * width
@@ -82,29 +72,32 @@ def draw_box(ax: Axes, model: Model, box: Box, colour: Any, marked: bool) -> Non
     if has_mix and box.node is not None and model.tree.nodes["n_rows"][box.node]:
         draw_mix(ax, box, model.tree.value[box.node])
 
-    def write(text: str, y: float, **style: Any) -> None:
+    def write(text: str, y: float, bold: bool = False, **look: Any) -> None:
         if text:
-            style |= {"ha": "center", "color": INK, "zorder": 4, "in_layout": False}
-            ax.text(box.x, y, text, **style, **as_typed(text))
+            look |= {"ha": "center", "color": INK, "zorder": 4, "in_layout": False}
+            ax.text(box.x, y, text, **look, **as_typed(text, bold=bold))
 
     backing = {"fc": "white", "ec": "none", "pad": 1}
     write(box.label, box.top - 5, va="bottom", size=SMALL, bbox=backing)
-    write(box.title, box.top + PAD, va="top", size=FONT, weight="bold" if leaf else "normal")
+    write(box.title, box.top + PAD, va="top", size=FONT, bold=leaf)
     write(box.detail, box.top + box.height - STRIP * has_mix - PAD + 1, va="bottom", size=SMALL)
 
 
-def blank(ax: Axes, model: Model) -> Axes:
-    """Clear an Axes of all but the key to the classes."""
+def blank(ax: Axes, model: Model, room: float) -> tuple[float, float]:
+    """Clear an Axes of all but the key to the classes; return that key's size."""
     ax.set_axis_off()
-    if model.classes is not None:
-        class_legend(ax, model.classes, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=6)
-    return ax
+    place: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
+    return (0, 0) if model.classes is None else style.class_legend(ax, model.classes, room, **place)
 
 
-def figure_for(model: Model, width: float, height: float) -> Axes:
-    key = 0 if model.classes is None else 28 + 16 * (len(model.classes) > 6)
-    figure = plt.figure(figsize=(width / 72, (height + key) / 72), layout="none")
-    return blank(figure.add_axes((0, key / (height + key), 1, height / (height + key))), model)
+def figure_for(model: Model, width: float, height: float) -> tuple[Axes, tuple[float, float]]:
+    """An Axes with room for a drawing of this size above its key, and that room."""
+    ax = (figure := plt.figure(layout="none")).add_subplot()
+    key_width, key = blank(ax, model, max(width, 200))
+    width, key = max(width, 200, key_width + 4), key and key + 6
+    figure.set_size_inches(width / 72, (height + key) / 72)
+    ax.set_position((0, key / (height + key), 1, height / (height + key)))
+    return ax, (width, height)
 
 
 def plot_tree(
@@ -127,17 +120,26 @@ def plot_tree(
         n_tips = min(n_tips, 256) if not text else n_tips if n_tips <= 32 else 16
     elif whole("max_leaves", max_leaves, 1) > 256:
         raise ValueError("max_leaves is past the limit of 256. Use to_text() or rules(), or prune.")
-    n_tips = min(n_tips, max_leaves or n_tips)
-    room = axes_size(blank(ax, model)) if ax else None
+    return draw_tree(model, ax, min(n_tips, max_leaves or n_tips), text, highlight)
+
+
+def draw_tree(
+    model: Model, ax: Axes | None, n_tips: int, text: bool, highlight: Any, column: float = np.inf
+) -> Axes:
+    """`column` is the width, in points, into which a new figure will be shrunk."""
+    if ax:
+        blank(ax, model, axes_size(ax)[0])
+    room = axes_size(ax) if ax else (column, np.inf)
     while True:  # draw less of the tree until its text is legible
         boxes = choose_boxes(model, n_tips, text)
         width, height = place(boxes, strip=model.classes is not None)
-        scale = min(room[0] / width, room[1] / height, 1.15) if room else 1.0
+        scale = min(room[0] / width, room[1] / height, 1.15)
         if scale >= SMALLEST or n_tips == 1 or not text:
             break
         n_tips = min(n_tips - 1, max(1, int(n_tips * (scale / SMALLEST) ** 0.5)))
-    room = room or (max(width, 200), height)
-    ax, colours = ax or figure_for(model, *room), node_colours(model)
+    if not ax:
+        (ax, room), scale = figure_for(model, width, height), 1.0
+    colours = style.node_colours(model)
     shares = model.tree.nodes["weight"] / model.tree.nodes["weight"][0]
     for box in boxes:
         marked, widest = box.node in highlight, min(14, box.width * 0.7)
@@ -153,9 +155,9 @@ def plot_tree(
     return ax
 
 
-def picture(estimator: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The tree as a notebook's output."""
-    figure = plot_tree(estimator).get_figure(root=True)
+def picture(model: Model) -> tuple[dict[str, Any], dict[str, Any]]:
+    """As much of the top of the tree as is legible in a notebook's output."""
+    figure = draw_tree(model, None, min(model.tree.n_leaves, 32), True, (), CELL).get_figure(True)
     assert figure is not None
     plt.close(figure)
-    return bundle(figure)
+    return style.bundle(figure)
