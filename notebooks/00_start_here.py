@@ -46,16 +46,16 @@ cartlib.ClassificationTree(max_leaf_nodes=3).fit(heart.drop(columns="AHD"), hear
 #
 # **Editing.** Change any cell and press Shift+Enter. Saving updates both the notebook and its twin
 # `.py` file. The functions that lectures display are the ones that run, in the folder
-# `cartlib/core`: edit one, restart the kernel, and see what changes. Machine code allows only loops
-# and arithmetic. To use NumPy freely, `print`, or JupyterLab's debugger, first run this line in a
-# cell:
+# `cartlib/core`: edit one, choose *Kernel ▸ Restart Kernel*, and see what changes. Those that grow
+# a tree become machine code, which allows only loops and arithmetic. To use NumPy freely there, or
+# `print`, or JupyterLab's debugger, run this line in a cell, at any time:
 #
 # ```text
 # %env NUMBA_DISABLE_JIT=1
 # ```
 #
-# The same source then runs as plain Python, and grows the same trees, only slowly. Set it to 0 to
-# switch back.
+# The same source then runs as plain Python, and grows the same trees, only slowly. That lasts until
+# you set it to 0, or restart the kernel.
 #
 # **Sources.** "ISLR" is chapter 8 of *An Introduction to Statistical Learning*, by James, Witten,
 # Hastie and Tibshirani, whose examples we rebuild. "rpart" is the standard tree package of R.

@@ -102,8 +102,9 @@ tree.rules()
 
 # %% [markdown]
 # The 90 players with fewer than 4.5 years get 5.11. The veterans get 6.00 with fewer than 117.5
-# hits (another 90 players), and 6.74 with more (83). Exactly one rule fits any player. These are
-# Figures 8.1 and 8.2 of ISLR.
+# hits (another 90 players), and 6.74 with more (83). These are Figures 8.1 and 8.2 of ISLR. Exactly
+# one rule fits any player, even one with a gap in his record: "or missing" sends him the way that
+# most players went.
 #
 # The shape of the tree tells a story as well. Experience is asked about first, because no single
 # question separates salaries better. Hits are asked about only for veterans: in this small tree, a
@@ -217,7 +218,7 @@ np.average(children["prediction"], weights=children["n"])
 # ## Trap: forgetting the units
 #
 # The first tree's leaves hold *natural logarithms of thousands of dollars*. It is tempting to read
-# 5.0 as $10^5$, a salary of \$100,000. Try it.
+# 5.0 as $10^5$, a salary of 100,000 dollars. Try it.
 
 # %%
 pd.Series({"wrong: log10 of dollars": np.log10(100_000), "right: ln of thousands": np.log(100)})
@@ -237,11 +238,11 @@ pd.Series(
 figures.two_means(beginners)
 
 # %% [markdown]
-# The leaf's value of 5.107 turns into \$165,139, but these players earn \$225,831 on average. The
-# exponential of a mean of logarithms is the **geometric mean**, $(\prod_i z_i)^{1/n}$ for salaries
-# $z_i$. It is never above the ordinary mean, and a long right tail like this one pulls the two far
-# apart. The geometric mean describes a typical beginner well. A club that budgeted with it would
-# run short.
+# The leaf's value of 5.107 turns into 165,139 dollars, but these players earn 225,831 on average.
+# The exponential of a mean of logarithms is the **geometric mean**, $(\prod_i z_i)^{1/n}$ for
+# salaries $z_i$. It is never above the ordinary mean, and a long right tail like this one pulls the
+# two far apart. The geometric mean describes a typical beginner well. A club that budgeted with it
+# would run short.
 #
 # ## What to remember
 #

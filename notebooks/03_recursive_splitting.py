@@ -237,11 +237,12 @@ moved.assign(gain=moved["S"] ** 2 * len(y) / (moved["n_left"] * (len(y) - moved[
 lecture.source(cartlib.core.scan.scan, cartlib.core.scan.rss_decrease)
 
 # %% [markdown]
-# `left` holds the running sums: its `total` is $S$, and its `weight` is $n_L$. Each step moves one
-# more *item*, a row with its residual, to the left. `may_cut` says no between two equal values,
-# which no threshold could part. For regression `split_gain` is `rss_decrease`, our formula. To
-# *beat* the best, a gain must be larger by more than a rounding error, so a tie goes to the first
-# feature and the lowest threshold.
+# This is the pass that `better_cut` makes. Each step moves one more *item*, a row with its
+# residual, to the left, and weighs the cut just after it. `left` holds the running sums: its
+# `total` is $S$ and its `weight` is $n_L$, as the node's is $n$. `may_cut` says no between two
+# equal values, which no threshold could part. For regression `split_gain` is `rss_decrease`, our
+# formula. To *beat* the best, a gain must be larger by more than a rounding error, so a tie goes to
+# the first feature and the lowest threshold. If no cut beats it, the answer is `NONE`.
 #
 # ## Why sorting once wins
 #
@@ -289,8 +290,8 @@ pd.Series({"sort at every node": sorts.sum(), "sort once, then deal": sorts[0] +
 lecture.source(cartlib.core.grow.may_split)
 
 # %% [markdown]
-# `risk` is the node's RSS. Only the last rule, the **leaf budget**, makes leaves compete, as they
-# did in the slider above:
+# `risk` is the node's RSS, and two children need twice the rows of one. Only `max_leaf_nodes`, the
+# **leaf budget**, makes leaves compete, as they did in the slider above:
 #
 # ```text
 # start with one leaf that holds every row
@@ -304,8 +305,9 @@ lecture.source(cartlib.core.grow.may_split)
 lecture.source(cartlib.core.grow.grow_best_first)
 
 # %% [markdown]
-# `tree.nodes[:1]` is the root alone, and each accepted offer brings two new leaves. Say that we
-# demand 30 rows in every leaf, and pause at five leaves. Which regions can still be split?
+# `tree.nodes[:1]` is the root alone. An offer joins the tree only when it is accepted, and then it
+# brings two new leaves. Say that we demand 30 rows in every leaf, and pause at five leaves. Which
+# regions can still be split?
 
 # %%
 figures.still_open(RegressionTree(min_samples_leaf=30, max_leaf_nodes=5).fit(X, y), X, y)
@@ -377,9 +379,9 @@ problem.check(...)
 
 # %% [markdown]
 # **3e.** Watch `scan` at work. In `cartlib/core/scan.py`, put `print(left.n_rows, left.total,
-# gain)` under the line that finds the gain. Restart the kernel and run the first cell, then `%env
-# NUMBA_DISABLE_JIT=1`, and then fit a stump to the six rows of the trap. What is $S$ at the cut
-# that wins? Take your line out afterwards.
+# gain)` under the line that finds the gain. Restart the kernel and run the first cell. In a new
+# cell, run `%env NUMBA_DISABLE_JIT=1` and the first two lines of the trap's cell, which fit a stump
+# to six rows. What is $S$ at the cut that wins? Afterwards take your line out, and restart again.
 
 # %%
 check("3e", ...)

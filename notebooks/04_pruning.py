@@ -124,11 +124,14 @@ small.pruning_path()[["alpha", "n_leaves", "risk"]]
 lecture.source(cartlib.core.prune.weigh_link, cartlib.core.prune.cut_weakest_links)
 
 # %% [markdown]
-# Each node has a `link`. The first function is the formula for $g$. Its numerator, `saving`, is the
-# risk that the node's own split removes, plus what the branches below it save. `note_weakest` has
-# each node remember the least $g$ in its branch, so the root always knows where to cut next. The
-# second function raises the price to that $g$, collapses the branch into a leaf, and weighs the
-# nodes above it again.
+# Each node has a `link`, and a leaf's is simple: one leaf, nothing saved. The first function is the
+# formula for $g$, and every internal node is weighed by it, from the bottom up. The numerator,
+# `saving`, is the risk that the node's own split removes, plus what the branches below it save.
+# `note_weakest` has each node remember the least $g$ in its branch, so the root always knows where
+# to cut next.
+#
+# The second function raises the price to that $g$, unless a tied link has raised it that far
+# already. It collapses the branch into a leaf, and weighs the nodes above it again.
 #
 # ## Trap: merging only sibling leaves
 #
@@ -197,11 +200,12 @@ lecture.step_through(figures.cutting(tree, X, y), still=4)
 lecture.source(cartlib.core.validate.cross_validate, cartlib.core.validate.only)
 
 # %% [markdown]
-# This is step 2. A row is left out by giving it weight zero, and `grow_each` grows a tree for each
-# set of weights. A tree with nine tenths of the rows has about nine tenths of the risk, so the
-# price is scaled to match. Each subtree on our path is best over a range of $\alpha$, and `alphas`
-# holds one from the middle of each range: the geometric mean of its ends. Is all this better than a
-# validation set? Let us try each with ten different shuffles.
+# This is step 2. A row is left out by giving it weight zero (`bincount` counts how often each row
+# is listed), and `grow_each` grows a tree for each set of weights. A tree with nine tenths of the
+# rows has about nine tenths of the risk, so the price is scaled to match. `losses_when_pruned`
+# gives a sum for every price, which makes `losses` an array. Each subtree on our path is best over
+# a range of $\alpha$, and `alphas` holds one from the middle of each range: the geometric mean of
+# its ends. Is all this better than a validation set? Let us try each with ten different shuffles.
 
 # %%
 figures.validation_or_folds(X, y)

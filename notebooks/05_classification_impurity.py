@@ -149,8 +149,8 @@ pd.Series(found).map(lambda value: Fraction(value).limit_denominator(100))
 lecture.source(cartlib.core.scan.impurity_decrease)
 
 # %% [markdown]
-# For classes, the scan of lecture 03 calls this at every cut, in place of `rss_decrease`. Its
-# running sums are now counts: as each row moves left, it is added to its class in `left_totals` and
+# For classes, the scan of lecture 03 calls this at every cut, in place of `rss_decrease`. The node
+# now keeps a running count for each class: as a row moves left, it is added to `left_totals` and
 # taken from `right_totals`. `class_impurity` applies the measure that you chose as the `criterion`.
 # Nothing else about growing a tree has changed.
 #
@@ -171,7 +171,8 @@ figures.chords([(gini, "Gini", [2, 5], [3, 0]), (misclassification, "error rate"
 #
 # The error rate is only just concave. On the right, (15, 5) is split into (9, 1) and (6, 4). Both
 # children lie on the same straight piece, the chord lies along the curve, and the gain is zero. The
-# error rate sees no progress until a majority changes hands.
+# error rate sees no progress until a majority changes hands. (If you grow by it all the same, the
+# package lets Gini choose among the cuts that gain nothing.)
 #
 # Even then it can be blind. Here are two ways to split a node of (400, 400).
 

@@ -131,23 +131,23 @@ y = np.repeat(["first", "second", "first", "second"], [4, 13, 12, 1])
 figures.before_and_after(x, y)
 
 # %%
-(
-    entropy([16, 14]),
-    entropy([4, 13]),
-    entropy([12, 1]),
-    conditional_entropy(x, y),
-    information_gain(x, y),
-)
+bits = {"parent": entropy([16, 14]), "left": entropy([4, 13]), "right": entropy([12, 1])}
+bits |= {"H(Y | X)": conditional_entropy(x, y), "gain": information_gain(x, y)}
+pd.Series(bits, name="bits").map("{:.4f}".format)
 
 # %% [markdown]
-# The parent has 0.997 bits, and the children have 0.787 and 0.391. Their weighted average is
+# The parent has 0.997 bits. To get three decimals right, carry a fourth along the way. The
+# children's weighted average is
 #
-# $$\frac{17}{30} \times 0.787 + \frac{13}{30} \times 0.391 = 0.616,$$
+# $$\frac{17}{30} \times 0.7871 + \frac{13}{30} \times 0.3912 = 0.616,$$
 #
 # so the gain is $0.997 - 0.616 = 0.381$ bits. In the picture each child is as wide as its share of
 # the rows, so the blue area is the entropy that remains, and the pale area, up to the parent's
-# entropy, is the gain. Here is that weighted average in the package; each row of `counts` holds one
-# answer's classes, and `sizes` holds each answer's number of rows.
+# entropy, is the gain.
+#
+# Here is that weighted average in the package. Each row of `counts` holds one answer's classes,
+# `sizes` holds each answer's number of rows, and `entropy_of_counts` is `entropy_of` with the
+# counts added up for it.
 
 # %%
 lecture.source(cartlib.core.information.remaining_entropy)
@@ -190,13 +190,14 @@ pd.Series({name: information_gain(v, v) for name, v in variables.items()}, name=
 # %%
 days = cartlib.load_play_tennis()
 play = days.pop("PlayTennis")
-pd.crosstab(days["Outlook"], play).assign(entropy=lambda counts: counts.apply(entropy, axis=1))
+counts = pd.crosstab(days["Outlook"], play, margins=True).drop(columns="All")
+counts.assign(entropy=counts.apply(entropy, axis=1).map("{:.4f}".format))
 
 # %% [markdown]
 # Nine days were a yes and five a no. The four overcast days all agree, while the rainy and the
-# sunny days are each split three to two, at 0.971 bits. So
+# sunny days are each split three to two. So the gain of `Outlook` is
 #
-# $$\operatorname{Gain}(\text{PlayTennis}; \text{Outlook}) = 0.940 - \Big(\frac{4}{14} \times 0 + \frac{5}{14} \times 0.971 + \frac{5}{14} \times 0.971\Big) = 0.247 .$$
+# $$0.9403 - \Big(\frac{4}{14} \times 0 + \frac{5}{14} \times 0.9710 + \frac{5}{14} \times 0.9710\Big) = 0.247 .$$
 
 # %%
 figures.every_attribute(days, play)

@@ -94,9 +94,9 @@ lecture.source(cartlib.core.id3.id3)
 
 # %% [markdown]
 # It is the recipe, line for line. Every node is born a leaf of its majority, so to "make a leaf" it
-# need only move on. Each of the `options` is an attribute with its gain, `choose` takes the
-# largest, and `branch_out` makes a child for each value. (`may_split` also applies a depth limit,
-# if you set one.)
+# need only move on. `attributes` lists each attribute's values, and says how to choose among them,
+# so far by gain. Each of the `options` is an attribute with its gain, and `branch_out` makes a
+# child for each value of the one chosen. (`may_split` also applies a depth limit, if you set one.)
 #
 # ## Two awkward endings
 #
@@ -113,6 +113,16 @@ restaurant
 # **empty branch**. It takes the majority of its parent, the closest evidence that we have. Here the
 # parent is tied, and a tie goes to the class that sorts first. A value that appears nowhere in
 # training has no branch at all, and likewise gets the majority of the node where it is stuck.
+#
+# If you grow this tree by hand, yours may differ and still be right. Here is the choice among the
+# full restaurants.
+
+# %%
+restaurant.candidate_splits(visits, wait, node=1)[["feature", "gain"]].head(6)
+
+# %% [markdown]
+# Five attributes tie, at 0.252 bits. We take the first column, `Hungry`, but any of the five is
+# ID3.
 #
 # The other ending comes when the **attributes run out**. Add two days that look exactly like the
 # first one, but on which we did play.
@@ -131,21 +141,27 @@ noisy.explain(days.iloc[0])
 # Whatever attributes we choose, the recipe ends by fitting the training rows as well as they can be
 # fitted. What changes is the size of the tree. Let us compare four ways to choose: the attribute
 # with the fewest values, the one with the most, the one with the largest gain, and any one at
-# random.
+# random. An empty branch has learned nothing, so we count only the leaves that hold rows.
 
 
 # %%
-def leaves(criterion, seed=0):
-    return ID3Tree(criterion=criterion, random_state=seed).fit(visits, wait).get_n_leaves()
+def size(criterion, seed=0):
+    nodes = ID3Tree(criterion=criterion, random_state=seed).fit(visits, wait).nodes()
+    return {"leaves": len(nodes.query("leaf and n > 0")), "tests": len(nodes.query("not leaf"))}
 
 
-sizes = {criterion: leaves(criterion) for criterion in ("least_values", "most_values", "gain")}
-figures.tree_sizes(sizes, at_random=[leaves("random", seed) for seed in range(500)])
+sizes = pd.DataFrame({name: size(name) for name in ("least_values", "most_values", "gain")})
+sizes
+
+# %%
+at_random = [size("random", seed)["leaves"] for seed in range(500)]
+figures.tree_sizes(sizes.loc["leaves"], at_random)
 
 # %% [markdown]
-# Choosing by gain gives 8 leaves. The fewest values gives 12, the most values 20, and a random
-# choice typically 13. Gain is the only one of the four that looks at the classes, and it shows. But
-# notice the far left of the histogram: a few random trees have just 7 leaves.
+# Choosing by gain gives 7 leaves, from 4 tests. The fewest values and the most values both give 12
+# leaves, from 11 tests and from 7, and a random choice typically gives 10. Gain is the only one of
+# the four that looks at the classes, and it shows. But notice the far left of the histogram: a few
+# random trees have just 6 leaves.
 #
 # Why prefer the small one? **Ockham's razor** says to choose the simplest explanation that fits the
 # facts. There is a counting argument behind it. Large trees are so numerous that some will fit
@@ -289,7 +305,8 @@ figures.pixels_read(models["tree"], test[:6], test_digit[:6])
 check("7a", ...)
 
 # %% [markdown]
-# **7b.** The forecast is lost. How many leaves does ID3 grow without `Outlook`? Are they all pure?
+# **7b.** The forecast is lost. How many leaves does ID3 grow without `Outlook`, counting the
+# empty ones? Are they all pure?
 
 # %%
 check("7b", ...)
@@ -314,6 +331,7 @@ solution("7a", cartlib.entropy([3, 2]) - 2 / 5 * 1 - 3 / 5 * cartlib.entropy([2,
 # %% tags=["hide-input"]
 # Solution 7b
 # More leaves, and some stay mixed: days that differed only in Outlook now look the same.
+# Under high humidity, Temperature and Wind tie. The first gives nine leaves and the second ten.
 solution("7b", ID3Tree().fit(days.drop(columns="Outlook"), play).get_n_leaves())
 
 # %% tags=["hide-input"]
@@ -323,7 +341,9 @@ solution("7c", leaves_needed(5)["all true"])
 
 # %% tags=["hide-input"]
 # Solution 7d
-# Yes, seven leaves against eight. The ratio charges Type for its four branches, and passes it over.
+# A little: six leaves with rows against seven, from four tests each. Among the hungry, Type spreads
+# four visits over three branches, which spends 1.5 bits; its empty branch costs nothing.
+# Its ratio of 0.333 then loses to the 0.384 of FriSat.
 reveal("7d", ID3Tree(criterion="gain_ratio").fit(visits, wait))
 
 # %% [markdown]

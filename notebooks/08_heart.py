@@ -98,10 +98,11 @@ figures.levels_in_order(X["ChestPain"], y)
 lecture.source(cartlib.core.split.levels_by_mean)
 
 # %% [markdown]
-# A level's `total` adds up its rows' residuals, which sort as their targets do, or counts its rows
-# of class `k`. The scan of lecture 03 then takes the levels in this order, as it would the values
-# of a number. With three or more classes no single order is sure to work, so the package tries
-# every subset of up to ten levels, and beyond that one order for each class.
+# The `order` that comes in has the node's rows grouped by level, and the one that goes out has
+# those groups sorted. A level's `total` counts its rows of class `k` or, in regression, adds up
+# their residuals, which sort as their targets do. The scan of lecture 03 then takes the levels as
+# it would the values of a number. With three or more classes no single order is sure to work, so
+# the package tries every subset of up to ten levels, and beyond that one order for each class.
 #
 # ## Where missing values go
 #

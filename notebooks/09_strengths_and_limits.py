@@ -126,7 +126,8 @@ pd.DataFrame(moved).abs().max().round(1).rename("largest change")
 lecture.source(cartlib.core.split.midpoint)
 
 # %% [markdown]
-# The second line is for two floating-point numbers so close that no other lies between them.
+# Halving first keeps the sum of two huge values from overflowing. The last line is for two
+# floating-point numbers so close that no other lies between them.
 #
 # **A tree takes categories as they are.** Suppose that half of twelve shops do well. With subsets,
 # one split says so. With a dummy column for each shop, the tree has to name them one by one.

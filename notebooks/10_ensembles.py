@@ -27,6 +27,8 @@ import numpy as np
 import pandas as pd
 from backstage import check, reveal, solution
 from backstage import lecture_10 as figures
+from scipy.stats import pearsonr
+from sklearn.datasets import make_friedman1
 from sklearn.inspection import permutation_importance
 from sklearn.metrics import mean_squared_error, zero_one_loss
 from sklearn.model_selection import KFold, cross_val_predict, train_test_split
@@ -60,10 +62,10 @@ lecture.setup()
 lecture.source(cartlib.core.forest.bootstrap, cartlib.core.forest.average)
 
 # %% [markdown]
-# No table is copied. Like a fold in lecture 04, a bootstrap sample is just a set of weights, so
-# every tree uses the one sort made at the start. The trees do not depend on one another, and
-# `n_jobs` grows them on several cores. The package does bagging with its forest classes, whose name
-# we explain shortly. Let us try it on a noisy sine wave.
+# No table is copied. Like a fold in lecture 04, a bootstrap sample is just a set of weights: two
+# for a row drawn twice, zero for one never drawn. So every tree uses the one sort made at the
+# start. The rows are equally likely unless you weight them. The package does bagging with its
+# forest classes, whose name we explain shortly. Let us try it on a noisy sine wave.
 
 # %%
 rng = np.random.default_rng(0)
@@ -100,9 +102,10 @@ pd.Series(
 #
 # ## Random forests
 #
-# Averaging works best on trees that err in different ways. Suppose that each tree's prediction has
-# variance $v$, and any two have correlation $\rho$. The variance of their sum has $B$ terms equal
-# to $v$ and $B(B-1)$ equal to $\rho v$. Divide by $B^2$, and the variance of the average is
+# Averaging works best on trees that err in different ways. Fix one point $x$, and imagine drawing
+# the training set afresh many times. Suppose that each tree's prediction there has variance $v$,
+# and any two trees of a forest have correlation $\rho$. The variance of their sum has $B$ terms
+# equal to $v$ and $B(B-1)$ equal to $\rho v$. Divide by $B^2$, and the variance of the average is
 #
 # $$\rho\, v + \frac{1 - \rho}{B}\, v .$$
 #
@@ -117,19 +120,47 @@ pd.Series(
 lecture.source(cartlib.core.split.choose_split)
 
 # %% [markdown]
-# This is the function that handed `best_split` all the columns in lecture 03. The loop nearly
-# always runs once. It goes round again only if none of the columns drawn can be cut, so that an
-# unlucky draw does not end a branch. Now let us vary `max_features`.
+# This is the function that handed `best_split` all the columns in lecture 03. `draw_columns` takes
+# `n_more` of those not yet tried. The loop nearly always runs once, and goes round again only so
+# that an unlucky draw does not end a branch. `max_features` may be given as a count, a share or
+# `"sqrt"`.
+#
+# Does $\rho$ fall? Measuring it takes many training sets, so we simulate them, with ten features,
+# and grow a forest of two trees on each.
+
+
+# %%
+def two_trees(max_features, seed):
+    forest = RandomForestRegressor(2, max_features=max_features, random_state=seed)
+    forest.fit(*make_friedman1(200, noise=1, random_state=seed))
+    return [tree.predict(points) for tree in forest.estimators_]
+
+
+def likeness(max_features):
+    one, other = np.stack([two_trees(max_features, seed) for seed in range(600)], axis=1)
+    rho, agreement = (pearsonr(one, other, axis=axis).statistic.mean() for axis in (0, 1))
+    v = one.var(axis=0).mean()
+    return {"ρ": rho, "v": v, "ρv": rho * v, "correlation across points": agreement}
+
+
+points = np.random.default_rng(1).random((200, 10))
+pd.DataFrame({m: likeness(m) for m in (10, 3, 1)}).T.rename_axis("features drawn")
+
+# %% [markdown]
+# From bagging, at the top, to three features a node, $\rho$ falls from 0.111 to 0.051. Each tree
+# gets noisier, but $\rho v$, the part that averaging cannot remove, shrinks. Going on to one
+# feature adds more noise than it is worth. Do not mistake the last column for $\rho$. It follows
+# one pair of trees across the points, and is far higher, because both trees track the same truth.
+# Now for the errors, on Heart.
 
 # %%
 figures.decorrelation(X, y, n_features=[1, 2, 3, 5, 8, 13], n_trees=200, seeds=range(5))
 
 # %% [markdown]
 # Each thin line is one choice of test patients. Read from right to left, starting at bagging. With
-# fewer features to choose from, the trees agree less with one another, and each is worse on its
-# own. Yet the forest is no worse, and at a few features slightly better: what each tree loses,
-# their variety wins back. The gap between the orange and blue curves is what averaging buys. How
-# many trees does it take?
+# fewer features to choose from, each tree is worse on its own. Yet the forest is no worse, and at a
+# few features slightly better: what each tree loses, their variety wins back. The gap between the
+# curves is what averaging buys. How many trees does it take?
 
 # %%
 figures.error_by_trees(
@@ -170,9 +201,10 @@ lecture.source(cartlib.core.boost.boost)
 
 # %% [markdown]
 # `score` is $h$, and starts at the mean. `grow` fits a small regression tree to whatever it is
-# given, here the residuals, and `rate` is $\eta$. The `loss` is asked two things: what a score
-# predicts, and how far each leaf should step. For squared error the score *is* the prediction, and
-# a leaf's mean residual is already its best step.
+# given, here the residuals, and `rate` is $\eta$. `yield` hands over one tree and pauses, so the
+# loop runs for as many stages as are asked for. The `loss` says what a score predicts, and how far
+# each leaf should step. For squared error the score *is* the prediction, and a leaf's mean residual
+# is already its best step.
 #
 # The residual is also the downhill slope, or negative *gradient*, of the loss
 # $\frac{1}{2} (y - h)^2$ with respect to $h$. Hence the full name, **gradient boosting**, and hence
@@ -180,7 +212,7 @@ lecture.source(cartlib.core.boost.boost)
 #
 # For two classes the score is the *log odds*, $h = \ln \frac{p}{1-p}$, and the loss is the log loss
 # of lecture 05, with natural logarithms. Its downhill slope is $y - p$, with $y$ zero or one: a
-# residual again. `best_steps` now divides each leaf's mean residual by its mean of $p(1-p)$,
+# residual again. `with_best_steps` divides each leaf's mean residual by its mean of $p(1-p)$,
 # which turns a change of probability into a change of log odds. Say that every row stands at
 # $p = 1/2$, and a leaf holds three ill patients and one well. Its mean residual is $1/4$, and so is
 # $p(1-p)$, so the full step is 1. That takes $p$ to $e / (1 + e)$, close to the leaf's three in
@@ -229,14 +261,10 @@ figures.importances(noisy.columns, forest.feature_importances_, shuffled)
 
 
 # %%
-def rank_of_noise(seed):
+def rank_of_noise(seed, **settings):
     noise = pd.Categorical(np.random.default_rng(seed).integers(0, 20, len(train)))
-    gains = (
-        RandomForestClassifier(50)
-        .fit(train.assign(RandomCategory=noise), y_train)
-        .feature_importances_
-    )
-    return 1 + (gains > gains[-1]).sum()
+    forest = RandomForestClassifier(50, **settings).fit(train.assign(RandomCategory=noise), y_train)
+    return 1 + (forest.feature_importances_ > forest.feature_importances_[-1]).sum()
 
 
 [rank_of_noise(seed) for seed in range(10)]
@@ -246,6 +274,23 @@ def rank_of_noise(seed):
 # is of no use on new rows. Both noise columns sit at zero, and `Ca` and `ChestPain` lead. It has a
 # blind spot of its own: when two features carry the same information, shuffling either one does
 # little harm, and both look unimportant.
+#
+# With hundreds of levels, such a column ruins the predictions too. So a category of more than
+# `many_levels` pays for its freedom. By luck alone each level adds about one row's variance to the
+# gain, and a little over that much is taken off. Here are the ranks under the default limit, which
+# our noise slips beneath, and under a lower one.
+
+# %%
+pd.DataFrame(
+    {
+        f"many_levels={limit}": [rank_of_noise(seed, many_levels=limit) for seed in range(10)]
+        for limit in (forest.many_levels, 10)
+    }
+).T
+
+# %% [markdown]
+# Once it must pay, the noise drops to near the bottom. The price is that a real but faint effect, spread over many small
+# levels, may be passed over as well.
 #
 # ## Was it worth it?
 #
@@ -331,7 +376,7 @@ check("10c", ...)
 
 # %% [markdown]
 # **10d.** A forest's members are ordinary trees. Draw the top of the first tree in `bagged`. Why
-# does its root hold fewer than 303 rows?
+# do its nodes give a weight, where lecture 08's gave a number of patients?
 #
 # ## Solutions
 
@@ -352,7 +397,7 @@ solution("10c", 4 + 4 / 2 + 2 / 2)
 
 # %% tags=["hide-input"]
 # Solution 10d
-# A node counts its distinct rows. Those drawn more than once weigh more, and the weights add up to 303.
+# A patient counts once for each time drawn. The root's weight is 303, from fewer different patients.
 reveal("10d", bagged.estimators_[0].plot(max_leaves=4))
 
 # %% [markdown]

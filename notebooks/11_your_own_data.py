@@ -55,7 +55,7 @@ X.join(y).head(3)
 
 # %% [markdown]
 # Check the count against your file. Each row should be one case, such as a patient, a sale or a
-# day. A line of totals at the foot of a spreadsheet is not a case, so delete it there.
+# day. A question mark, `NA` or the like has been read as missing.
 #
 # ## Check
 #
@@ -68,30 +68,22 @@ report.drop(columns="advice")
 
 # %% [markdown]
 # Read down `kind`, and make sure that each column is what you think it is. The last column flags
-# the usual faults, and two of them can be mended. Where a "?" stands for an unknown value, or a
-# word has turned a column of numbers into text, we read the file again with that word as missing.
-# Where labels differ only in capitals or spaces, we merge them.
-
+# the usual faults, and two of them can be mended. Where a word such as "unknown" has turned a
+# column of numbers into text, we read the file again with that word as missing. Where labels differ
+# only in capitals or spaces, we merge them.
 
 # %%
-def placeholders(column):
-    stray = report["problem"][column.name] == "numbers as text"
-    known = ["?", "NA", "N/A"] if column.name == y.name else ["?"]
-    values = [v for v in column.dropna().unique() if isinstance(v, str)]
-    return [v for v in values if v in known or (stray and not any(map(str.isdigit, v)))]
-
-
-words = {name: found for name, column in X.join(y).items() if (found := placeholders(column))}
+table, faulty = X.join(y), report.groupby("problem").groups
+words = {
+    name: [cell for cell in table[name].dropna().unique() if not any(map(str.isdigit, cell))]
+    for name in faulty.get("numbers as text", [])
+}
 if words:
-    X, y = cartlib.read_table(PATH, TARGET, **{"na_values": words} | OPTIONS)
-print("Read as missing:", words or "nothing")
-
-# %%
-table, misspelt = X.join(y), list(report.index[report["problem"] == "spelling"])
-for name in misspelt:
-    table[name] = table[name].str.casefold().str.split().str.join(" ")
+    table = pd.concat(cartlib.read_table(PATH, TARGET, **{"na_values": words} | OPTIONS), axis=1)
+for name in (misspelt := list(faulty.get("spelling", []))):
+    table[name] = table[name].str.normalize("NFKC").str.casefold().str.split().str.join(" ")
 X, y = table.drop(columns=y.name), table[y.name]
-print("Spellings merged in:", misspelt or "no column")
+print("Read as missing:", words or "no more", "\nSpellings merged in:", misspelt or "no column")
 
 # %% [markdown]
 # What is still flagged, we set aside. Above all that means **identifiers**: a name or a serial
@@ -185,10 +177,11 @@ tree.rules().nlargest(10, "n")[["rule", "n", "prediction"]]
 
 # %%
 Forest = cartlib.RandomForestRegressor if regression else cartlib.RandomForestClassifier
+drawn = 1 / 3 if regression else "sqrt"  # the features that each node may search
 models = {
     "constant": tree.prune(n_leaves=1),
     "tree": tree,
-    "forest": Forest(min_samples_leaf=leaf, n_jobs=-1).fit(X_train, y_train),
+    "forest": Forest(max_features=drawn, min_samples_leaf=leaf, n_jobs=-1).fit(X_train, y_train),
 }
 guesses, truth = (
     pd.DataFrame({name: m.predict(X_test) for name, m in models.items()}),
@@ -221,9 +214,11 @@ def top_splits(seed):
 figures.stability(pd.DataFrame(map(top_splits, range(50))))
 
 # %% [markdown]
-# A feature that takes the root nearly every time is a finding. If several share it, their gains are
-# too close for these rows to rank them, and your tree shows one of several equally good stories.
-# Report the group.
+# If several features share the root, their gains are too close for these rows to rank them, and
+# your tree shows one of several equally good stories. Report the group. If one takes it nearly
+# every time, the root is stable, but that is not yet a finding. Every bootstrap sample is drawn
+# from the same rows and shares their accidents, so a column of pure noise can win again and again.
+# Believe it only if the tree also beat the constant on the held-out rows.
 #
 # ## The same tree in other libraries
 #
@@ -254,7 +249,7 @@ ours.get_n_leaves(), theirs.get_n_leaves(), np.allclose(ours.predict(two), their
 
 # %% [markdown]
 # With the price converted, both give the three leaves of lecture 01. When the libraries do differ,
-# it is usually for one of four reasons.
+# it is usually for one of five reasons.
 #
 # **Ties.** When two splits gain the same, we and rpart take the first column. scikit-learn visits
 # the columns in random order, so its choice depends on its seed. Ties are common in small nodes,
@@ -290,6 +285,11 @@ pd.Series({name: stump.fit(x8, y8).get_n_leaves() for name, stump in stumps.item
 # **Missing values.** We and scikit-learn send them to the side that gains more. rpart scores a
 # split on the rows that have the value, and routes the others by a *surrogate*, a split on another
 # feature that best imitates it.
+#
+# **Categories.** We and rpart send any subset of the levels left. scikit-learn's trees take only
+# numbers, so they need dummy columns, which peel off one level at a time, or codes, which can be
+# cut only in the order that you gave them. With dozens of levels we also differ from rpart, since we
+# charge for them, as in lecture 10. `many_levels=None` turns that off.
 #
 # ## What to remember
 #

@@ -8,6 +8,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from cartlib import practice
 from cartlib.teaching.exercises import Exercise
+from tools.refresh import NOTEBOOKS
 
 
 def test_marking():
@@ -45,3 +46,10 @@ def test_practice_problems(seed):
     assert (
         repr(practice("best_split", seed)) == repr(split) != repr(practice("best_split", seed + 1))
     )
+
+
+def test_either_side_of_a_tie_is_right(monkeypatch):
+    monkeypatch.syspath_prepend(NOTEBOOKS)
+    from backstage import check
+
+    assert [check("7b", n) == "Correct." for n in (8, 9, 10, 11)] == [False, True, True, False]

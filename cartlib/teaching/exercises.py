@@ -1,7 +1,7 @@
 """Exercises that answer back."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from numbers import Real
 from typing import Any
 
@@ -10,6 +10,8 @@ from ..show.describe import Text
 
 class Exercise:
     """A question with a number for its answer. `slips` maps a hint to the answer it is for."""
+
+    also: Collection[float] = ()  # other right answers, as when a tie can go either way
 
     def __init__(self, answer: float, slips: Mapping[str, float] | None = None) -> None:
         self.answer, self.slips = answer, dict(slips or {})
@@ -20,7 +22,7 @@ class Exercise:
             return Text("Put your answer in place of the three dots.")
         if not isinstance(given, Real):
             return Text("The answer is a single number.")
-        if agrees(float(given), self.answer):
+        if any(agrees(float(given), right) for right in (self.answer, *self.also)):
             return Text("Correct.")
         for hint, slip in self.slips.items():
             if agrees(float(given), slip):

@@ -1,6 +1,7 @@
 """Fresh practice problems for the three calculations that exams ask for, with worked solutions."""
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,19 +18,15 @@ class Markdown(str):
         return str(self)
 
 
+@dataclass(repr=False, eq=False)
 class Problem(Exercise):
     """Shows its question. `check(answer)` marks an answer, and `solution()` works it through."""
 
-    def __init__(
-        self,
-        data: pd.DataFrame,
-        question: str,
-        working: str,
-        answer: float,
-        slips: dict[str, float],
-    ) -> None:
-        super().__init__(float(answer), slips)
-        self.data, self.question, self.working = data, question, working
+    data: pd.DataFrame
+    question: str
+    working: str
+    answer: float
+    slips: dict[str, float]
 
     def solution(self) -> Markdown:
         return Markdown(self.working)
@@ -37,17 +34,14 @@ class Problem(Exercise):
     def __repr__(self) -> str:
         return self.question
 
-    def _repr_markdown_(self) -> str:
-        return self.question
+    _repr_markdown_ = __repr__
 
 
 def grid(table: pd.DataFrame, across: bool = False) -> str:
     """A Markdown table; `across` turns its columns into rows."""
     rows: Any = [list(table), *table.astype(object).to_numpy().tolist()]
-    cells = [
-        [f"{round(v, 3):zg}" if isinstance(v, float) else str(v) for v in row]
-        for row in (zip(*rows, strict=True) if across else rows)
-    ]
+    rows = zip(*rows, strict=True) if across else rows
+    cells = [[f"{round(v, 3):zg}" if isinstance(v, float) else str(v) for v in row] for row in rows]
     lines = [f"| {' | '.join(row)} |" for row in (cells[0], ["---"] * len(cells[0]), *cells[1:])]
     return "\n\n" + "\n".join(lines) + "\n\n"
 
@@ -57,21 +51,14 @@ def apart(*values: float, by: float) -> bool:
 
 
 def best_split(rng: np.random.Generator) -> Problem | None:
-    data = pd.DataFrame(
-        {"x": np.sort(rng.choice(12, 6, replace=False)) + 1, "y": rng.integers(0, 10, 6)}
-    )
-    cuts = (
-        RegressionTree(max_depth=1)
-        .fit(data[["x"]], data["y"])
-        .candidate_splits(data[["x"]], data["y"])
-    )
+    x, y = np.sort(rng.choice(12, 6, replace=False)) + 1, rng.integers(0, 10, 6)
+    data = pd.DataFrame({"x": x, "y": y})
+    cuts = RegressionTree(max_depth=1).fit(data[["x"]], y).candidate_splits(data[["x"]], y)
     left, right = (cuts[f"n_{side}"] * cuts[f"impurity_{side}"] for side in ("left", "right"))
     unweighted = cuts["threshold"][(cuts["impurity_left"] + cuts["impurity_right"]).idxmin()]
     if not apart(*cuts["gain"], by=0.2):
         return None
-    table = pd.DataFrame(
-        {"threshold": cuts["threshold"], "RSS left": left, "RSS right": right, "sum": left + right}
-    )
+    table = cuts[["threshold"]].assign(**{"RSS left": left, "RSS right": right}, sum=left + right)
     best = cuts["threshold"][0]
     return Problem(
         data,
@@ -79,7 +66,7 @@ def best_split(rng: np.random.Generator) -> Problem | None:
         "Try the midpoint of each pair of neighbours. On each side take the mean of y, and add up "
         f"the squared differences from it.{grid(table.sort_values('threshold'))}"
         f"The least sum is {left[0] + right[0]:.3f}, at the threshold **{best:g}**.",
-        best,
+        float(best),
         {
             "Weight the children by their sizes: add their RSS, not their variances.": unweighted,
             "Right gap, but the threshold is its midpoint.": data["x"][cuts["n_left"][0]],
@@ -137,9 +124,8 @@ def weakest_link(rng: np.random.Generator) -> Problem | None:
     if len(links) < 3 or not apart(0, *links["g"], by=0.3):
         return None
     answer, weakest = tree.pruning_path()["alpha"][1], links.loc[links["g"].idxmin()]
-    shown = (
-        nodes.rename(columns={"risk": "RSS"}).astype({"parent": object}).fillna({"parent": "none"})
-    )
+    shown = nodes.assign(RSS=nodes["risk"], parent=nodes["parent"].astype(object).fillna("none"))
+    siblings, undivided = links["g"][links["leaves"] == 2].min(), 1 - 1 / weakest["leaves"]
     return Problem(
         data,
         "A tree has these nodes, each with the RSS that it would have as a leaf. At what α is the "
@@ -149,11 +135,8 @@ def weakest_link(rng: np.random.Generator) -> Problem | None:
         + f"Node {weakest['node']:g} is the weakest link, cut at α = **{round(answer, 3):g}**.",
         answer,
         {
-            "Do not stop at pairs of sibling leaves: a whole branch can be the weakest.": links[
-                "g"
-            ][links["leaves"] == 2].min(),
-            "Divide by the leaves lost, which is one fewer than the branch has.": answer
-            * (1 - 1 / weakest["leaves"]),
+            "Do not stop at pairs of sibling leaves: a whole branch can be the weakest.": siblings,
+            "Divide by the leaves lost, one fewer than the branch has.": answer * undivided,
         },
     )
 

@@ -2,6 +2,7 @@
 
 import math
 from html import escape
+from itertools import permutations
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -185,7 +186,13 @@ def key(name: str) -> Exercise:
                 },
             )
         case "7b":
-            return Exercise(ID3Tree().fit(days.drop(columns="Outlook"), play).get_n_leaves())
+            orders = permutations(days.columns.drop("Outlook"))  # a tie goes to the first column
+            first, *others = (
+                ID3Tree().fit(days[[*order]], play).get_n_leaves() for order in orders
+            )
+            exercise = Exercise(first)
+            exercise.also = others
+            return exercise
         case "7c":
             bits = np.indices([2] * 5).reshape(5, -1).T
             return Exercise(

@@ -38,17 +38,21 @@ def choosing(tree: Any, X: pd.DataFrame, y: pd.Series) -> Iterator[tuple[str, Fi
             yield (f"Make a branch for each value of {node['feature']}." if split else said), figure
 
 
-def tree_sizes(sizes: dict[str, int], at_random: list[int]) -> Figure:
+def tree_sizes(sizes: pd.Series, at_random: list[int]) -> Figure:
     figure, ax = panels(1, 7.5, 3.6)
     label = (
         f"random ({len(at_random)} seeds): median {np.median(at_random):g}, least {min(at_random)}"
     )
     ax.hist(at_random, np.arange(0.5, max(at_random) + 1), color=FAINT, ec="white", label=label)
     for (name, size), colour, style in zip(
-        sizes.items(), (ORANGE, GREEN, BLUE), (":", "--", "-"), strict=True
+        sizes.items(), (ORANGE, GREEN, BLUE), ("-", "--", "-"), strict=True
     ):
         ax.axvline(size, color=colour, ls=style, lw=2.5, label=f"{name}: {size}")
-    ax.set(xlabel="leaves in the restaurant tree", ylabel="random trees", xlim=(4, None))
+    ax.set(
+        xlabel="leaves that hold rows, in the restaurant tree",
+        ylabel="random trees",
+        xlim=(4.5, None),
+    )
     ax.legend(loc="upper left", bbox_to_anchor=(0, 1.3), ncols=2)
     return figure
 

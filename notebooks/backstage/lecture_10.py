@@ -46,29 +46,20 @@ def with_seeds(ax: Axes, x: Sequence[int], runs: np.ndarray, colour: str, label:
 def decorrelation(
     X: pd.DataFrame, y: pd.Series, n_features: list[int], n_trees: int, seeds: range
 ) -> Figure:
-    def measure(m: int, seed: int) -> tuple[float, float, float]:
-        train, test, y_train, y_test = train_test_split(
-            X, y, test_size=1 / 3, stratify=y, random_state=seed
-        )
-        forest = RandomForestClassifier(n_trees, max_features=m, random_state=seed).fit(
-            train, y_train
-        )
-        votes = np.array([tree.predict(test) for tree in forest.estimators_[:20]])
-        pairs = np.corrcoef(votes == "Yes")[np.triu_indices(len(votes), 1)]
-        return pairs.mean(), np.mean(votes != y_test.to_numpy()), 1 - forest.score(test, y_test)
+    def measure(m: int, seed: int) -> tuple[float, float]:
+        parts = train_test_split(X, y, test_size=1 / 3, stratify=y, random_state=seed)
+        train, test, y_train, y_test = parts
+        forest = RandomForestClassifier(n_trees, max_features=m, random_state=seed)
+        each = [tree.score(test, y_test) for tree in forest.fit(train, y_train).estimators_[:20]]
+        return 1 - np.mean(each), 1 - forest.score(test, y_test)
 
-    alike, one, whole = np.array(
-        [[measure(m, seed) for m in n_features] for seed in seeds]
-    ).transpose(2, 0, 1)
-    figure, (left, right) = panels(2, 9.5, 3.6)
-    with_seeds(left, n_features, alike, INK, "")
-    with_seeds(right, n_features, one, ORANGE, "one tree")
-    with_seeds(right, n_features, whole, BLUE, "the forest")
-    left.set(ylabel="correlation of two trees' votes", ylim=(0, None))
-    right.set(ylabel="test error rate", ylim=(0, None))
-    right.legend(loc="lower right", ncols=2)
-    for ax in (left, right):
-        ax.set(xlabel="features drawn at each node", xticks=n_features)
+    one, whole = np.transpose([[measure(m, seed) for seed in seeds] for m in n_features])
+    figure, ax = panels(1, 7, 3.6)
+    with_seeds(ax, n_features, one, ORANGE, "one tree")
+    with_seeds(ax, n_features, whole, BLUE, "the forest")
+    ax.set(xlabel="features drawn at each node", xticks=n_features)
+    ax.set(ylabel="test error rate", ylim=(0, None))
+    ax.legend(loc="lower right", ncols=2)
     return figure
 
 

@@ -3,7 +3,13 @@
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
+import nbformat
+import pytest
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from playwright.sync_api import expect
+
+from tools.refresh import NOTEBOOKS
 
 expect.set_options(timeout=60_000)
 NOTEBOOK = "window.jupyterapp.shell.currentWidget.content"
@@ -134,3 +140,21 @@ def test_no_internal_link_is_broken(site_folder):
                     path,
                     link,
                 )
+
+
+@pytest.mark.parametrize("theme", ["light"])
+def test_jupyterlab_typesets_the_formulas_and_nothing_else(page, lab):
+    """The site's parser counts the formulas, so a pair of dollar signs in prose shows up."""
+    parser = MarkdownIt().use(dollarmath_plugin, double_inline=True).enable("table")
+    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+        prose = [c.source for c in nbformat.read(path, 4).cells if c.cell_type == "markdown"]
+        expected = [parser.render(text).count('class="math') for text in prose]
+        page.goto(lab(f"notebooks/{path.name}") + "&reset")
+        expect(page.locator(".jp-MarkdownCell h1").first).to_be_visible()
+        page.evaluate(
+            f"{NOTEBOOK}.notebookConfig = {{...{NOTEBOOK}.notebookConfig, windowingMode: 'none'}}"
+        )
+        cells = page.locator(".jp-MarkdownCell .jp-RenderedMarkdown")
+        expect(cells).to_have_count(len(prose))
+        for cell, count in zip(cells.all(), expected, strict=True):
+            expect(cell.locator("mjx-container"), path.name).to_have_count(count, timeout=15_000)
