@@ -27,17 +27,14 @@ PLAYER = """<div class="cartlib-steps" style="max-width: {width}px">
   const box = script.parentNode, image = box.querySelector("img"), caption = box.querySelector("p");
   if (box.querySelector("input")) return;
   const slider = document.createElement("input");
-  Object.assign(slider, {{type: "range", min: 0, max: frames.length - 1}});
+  Object.assign(slider, {{type: "range", min: 0, max: frames.length - 1, autocomplete: "off"}});
   slider.style.width = "100%";
   slider.setAttribute("aria-label", "Step through the figure");
-  slider.setAttribute("data-lm-suppress-shortcuts", "true");
-  slider.addEventListener("keydown", event => event.stopPropagation());
-  slider.addEventListener("input", () => {{
-    const [words, picture] = frames[slider.value];
-    image.src = picture;
-    image.alt = caption.textContent = words;
-    slider.setAttribute("aria-valuetext", words);
-  }});
+  slider.onkeydown = key => /^(Arrow|Page|Home|End)/.test(key.key) && key.stopPropagation() || null;
+  slider.oninput = () => {{
+    [image.alt, image.src] = frames[slider.value];
+    slider.setAttribute("aria-valuetext", caption.textContent = image.alt);
+  }};
   slider.value = {start};
   box.insertBefore(slider, caption);
 }})(document.currentScript)</script>

@@ -32,7 +32,8 @@ def choose_split(tree: GrowingTree, node: Node) -> Split:
 def better_cut(tree: GrowingTree, node: Node, order: Order, best: Split) -> Split:
     """The best cut of one column, if it beats `best`; otherwise `best`."""
     price = charge(tree, node, order)
-    for turn in range(n_turns(tree, order)):
+    can_pay = price <= abs(node.weight * node.impurity)
+    for turn in range(n_turns(tree, order) if can_pay else 0):
         arranged = arrange(tree, node, order, turn)
         to_beat = gain_to_beat(tree, node, arranged, best)
         to_beat = max(to_beat, 0.0) + price if price else to_beat  # something must be left over
@@ -45,7 +46,7 @@ def better_cut(tree: GrowingTree, node: Node, order: Order, best: Split) -> Spli
 def n_turns(tree: GrowingTree, order: Order) -> int:
     """How many scans a column needs at this node."""
     n_classes = tree.totals.shape[1]
-    if rank_at(order, 0) == rank_at(order, -1):
+    if rank_at(order, 0) == rank_at(order, order.n_cuts):
         return 0  # all its values are equal
     if not is_category(tree, order):
         return 2 if has_missing(order) else 1  # missing values try the right, then the left

@@ -29,9 +29,9 @@ class Scores(NamedTuple):
 def cross_validate(grow_each: Growing, data: Data, folds: list[Fold], alphas: Array) -> Any:
     """For each alpha, add up the losses that the rows suffer while they are held out."""
     trees = grow_each(only(fold.others, data.weight) for fold in folds)
-    losses = 0.0
+    losses, all_weight = 0.0, data.weight.sum()
     for fold, tree in zip(folds, trees, strict=True):
-        share = tree.root.weight / data.weight.sum()  # fewer rows, less risk, a lower price
+        share = tree.nodes[0].weight / all_weight  # fewer rows, less risk, a lower price
         losses += losses_when_pruned(tree, alphas * share, data, fold.held_out)
     return losses
 

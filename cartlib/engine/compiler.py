@@ -89,10 +89,16 @@ def reach(entry: Any) -> tuple[list[Any], list[Any]]:
 
 @cache
 def inline(function: Any) -> None:
-    """Have a function compiled into its compiled callers. From Python it stays plain Python."""
+    """Have a function compiled into its compiled callers. From Python it stays plain Python.
+
+    One named `..._apart` remains a call, so that its loops get the registers to themselves.
+    """
     from .inlining import Helper
 
-    options = OPTIONS | {"forceinline": True, "pipeline_class": Helper}
+    options = OPTIONS | {
+        "forceinline": not function.__name__.endswith("_apart"),
+        "pipeline_class": Helper,
+    }
     import_numba().extending.register_jitable(**options)(function)
 
 

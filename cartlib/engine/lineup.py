@@ -34,12 +34,12 @@ def has_missing(order: Order) -> bool:
 
 
 def item_at(order: Order, i: int) -> Record:
-    prefetch(order.items, order.entries[min(i + 32, order.n_cuts)].item)
-    return order.items[order.entries[i].item]
+    prefetch(order.items, order.entries[unsigned(min(i + 32, order.n_cuts))].item)
+    return order.items[order.entries[unsigned(i)].item]
 
 
 def rank_at(order: Order, i: int) -> int:
-    return order.entries[i].rank
+    return order.entries[unsigned(i)].rank
 
 
 def mix(seed: int) -> int:

@@ -45,10 +45,6 @@ class FlatTree(NamedTuple):
     def n_leaves(self) -> int:
         return int(np.count_nonzero(self.nodes["n_children"] == 0))
 
-    @property
-    def root(self) -> Node:
-        return self.nodes[0]
-
     def children(self, t: int) -> range:
         first = self.nodes["first_child"][t]
         return range(first, first + self.nodes["n_children"][t])

@@ -76,8 +76,11 @@ def with_kind(node: ScannedNode, kind: Any) -> ScannedNode:
 
 
 def run(scan: Any, tree: GrowingTree, leaf: Node, order: Order, best_gain: float) -> Any:
+    return run_apart(scan, start_scan(tree, leaf), order, best_gain)
+
+
+def run_apart(scan: Any, node: ScannedNode, order: Order, best_gain: float) -> Any:
     """Call the scan. Naming a criterion makes the compiler fit a copy of the scan to it."""
-    node = start_scan(tree, leaf)
     if node.criterion.kind == SQUARED_ERROR:
         return scan(with_kind(node, SQUARED_ERROR), order, best_gain)
     if node.criterion.kind == GINI:

@@ -173,7 +173,7 @@ def new_root(tree: GrowingTree, table_order: Array, seed: int) -> Node:
 
 def stretch(array: Array, node: Node) -> Array:
     """A node's own part of an array that has an element for each place."""
-    return array[node.start : node.start + node.n_rows]
+    return array[unsigned(node.start) : unsigned(node.start + node.n_rows)]
 
 
 def children(tree: GrowingTree, node: Node) -> Array:

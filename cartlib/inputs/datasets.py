@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-_HERE = Path(__file__).parents[1]
-_FOLDER = _HERE / "data" if (_HERE / "data").is_dir() else _HERE.parent / "data"  # wheel, or clone
+_PACKAGE = Path(__file__).parents[1]
+_FOLDER = (_PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent) / "data"  # wheel or clone
 
 
 def _load(name: str) -> pd.DataFrame:

@@ -5,6 +5,8 @@ level becomes its position among the column's levels.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -54,11 +56,16 @@ class Column(NamedTuple):
 NUMBER, BOOLEAN = Column("number"), Column("boolean", (False, True))
 
 
-class Schema(NamedTuple):
+@dataclass
+class Schema:
     """What was learned about the columns at `fit`, to convert later tables alike."""
 
     columns: list[Column]
-    labels: list[Any] | None  # None if the table had no column names
+    header: pd.Index | None  # None if the table had no column names
+
+    @cached_property
+    def labels(self) -> Any:  # listing them takes a tenth of a small fit
+        return None if self.header is None else self.header.tolist()
 
     def name(self, j: int) -> str:
         return f"x{j}" if self.labels is None else str(self.labels[j])
@@ -299,9 +306,8 @@ def check_size(table: pd.DataFrame | Array, x: Array, schema: Schema) -> None:
 
 def learn_table(X: Any) -> tuple[Schema, Matrix]:
     """Convert a training table, and note how."""
-    table = as_table(X)
-    labels = table.columns.tolist() if isinstance(table, pd.DataFrame) else None
-    schema, x = Schema([NUMBER] * table.shape[1], labels), plain_numbers(table)
+    x = plain_numbers(table := as_table(X))
+    schema = Schema([NUMBER] * table.shape[1], getattr(table, "columns", None))
     if x is None:
         x = np.empty(table.shape, order="F")
         for j, series in enumerate(columns_of(table)):
@@ -313,7 +319,7 @@ def learn_table(X: Any) -> tuple[Schema, Matrix]:
 def convert_table(X: Any, schema: Schema, owner: str) -> Matrix:
     """Convert a new table: by name if both tables have names, otherwise by position."""
     table, labels = as_table(X), schema.labels
-    if labels and isinstance(table, pd.DataFrame) and table.columns.tolist() != labels:
+    if labels and isinstance(table, pd.DataFrame) and not table.columns.equals(schema.header):
         if absent := [label for label in labels if label not in table.columns]:
             raise ValueError(f"X lacks the column(s) {absent} that {owner} was fitted on.")
         table = table[labels]

@@ -1,7 +1,7 @@
 """Check and convert what comes beside X: the target and the weights."""
 
 import warnings
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -39,11 +39,11 @@ def one_per_row(name: str, values: Any, n_rows: int) -> pd.Series:
 def check_index(X: Any, **others: Any) -> None:
     """Rows are matched by position, so the same labels in another order are surely a mistake."""
     for name, values in others.items():
-        ours, theirs = getattr(X, "index", None), getattr(values, "index", None)
-        if not isinstance(ours, pd.Index) or not isinstance(theirs, pd.Index):
+        ours, theirs = (cast(Any, getattr(table, "index", None)) for table in (X, values))
+        if not all(isinstance(i, pd.Index) for i in (ours, theirs)) or ours.equals(theirs):
             continue
         alike = len(ours) == len(theirs) and ours.nlevels == theirs.nlevels
-        if alike and not ours.equals(theirs) and ours.isin(theirs).all() & theirs.isin(ours).all():
+        if alike and ours.isin(theirs).all() and theirs.isin(ours).all():
             i = (ours != theirs).argmax()
             raise ValueError(
                 f"X and {name} have the same index labels in different orders: row {i} is "

@@ -52,7 +52,7 @@ def plot_cv(estimator: Any, ax: Axes | None = None, *, test: tuple[Any, Any] | N
     model, path, ax = model_of(estimator), estimator.cv_results_, new_axes(ax)
     size, error, se = path["n_leaves"], path["cv_error"], path["cv_se"]
     style: dict[str, Any] = {"marker": "o" if len(path) < 60 else "", "ms": 4}
-    training = path["risk"] / model.tree.root.weight
+    training = path["risk"] / model.tree.nodes[0].weight
     ax.plot(size, training, color=GREY, label="training", **style)
     ax.plot(size, error, color=BLUE, label="cross-validation ± 1 SE", **style)
     ax.fill_between(size, error - se, error + se, color=BLUE, alpha=0.15, lw=0)
