@@ -11,6 +11,6 @@ jobs:
     container: python:3.11-bookworm # Debian, for its Chromium package
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE" # tests list its files
       - run: bash .ci/run

@@ -32,7 +32,8 @@ class Table(pd.DataFrame):
 
     def _repr_html_(self) -> str | None:
         with pd.option_context("display.html.use_mathjax", False, "display.max_colwidth", None):
-            return super()._repr_html_()
+            page = super()._repr_html_()  # pandas 2 has only the class for an older MathJax
+        return page and page.replace('tex2jax_ignore"', 'tex2jax_ignore mathjax_ignore"', 1)
 
 
 def branch_texts(model: Model) -> dict[int, str]:

@@ -1,0 +1,36 @@
+"""Run a quick subset of the tests with the lowest libraries that we allow, and with the newest."""
+
+import os
+import subprocess
+import sys
+import tomllib
+import venv
+
+from .lectures import ROOT
+
+QUICK = "brute_force defaults edge_cases information misreading plots reading reference words"
+
+
+def check(name: str, requirements: list[str]) -> None:
+    folder = ROOT / "build" / name
+    venv.create(folder, with_pip=True, symlinks=os.name != "nt")
+    python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
+    install = ["install", "-q", "-U", "--upgrade-strategy", "eager", "--only-binary", ":all:"]
+    testing = ["ipython", "nbval", "pytest", "pytest-xdist"]
+    tests = [f"tests/test_{file}.py" for file in QUICK.split()]
+    print(f"With the {name} versions:", flush=True)
+    for step in (
+        ["-m", "pip", *install, *requirements, *testing],
+        ["-m", "tools.compile_engine"],
+        ["-m", "pytest", "-q", "-n", "2", *tests],
+    ):
+        own_cache = os.environ | {"NUMBA_CACHE_DIR": str(folder / "compiled")}
+        if status := subprocess.call([python, *step], cwd=ROOT, env=own_cache):
+            sys.exit(status)
+
+
+if __name__ == "__main__":
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    ends = {"lowest": [need.replace(">=", "==") for need in needs], "newest": needs}
+    for name in sys.argv[1:] or ends:
+        check(name, ends[name])
