@@ -3,9 +3,12 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import pytest
+
+from tools.lectures import NAMES, NOTEBOOKS
 
 os.environ["TQDM_DISABLE"] = "1"
 os.environ["PYTHONSTARTUP"] = str(Path(__file__).parent / "tools" / "overlaps.py")
@@ -18,3 +21,20 @@ def close_figures() -> Iterator[None]:
     import matplotlib.pyplot as plt
 
     plt.close("all")
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    """A reader's own notebooks and copies are not tests."""
+    lecture = collection_path.stem in NAMES and collection_path.parent == NOTEBOOKS
+    return True if collection_path.suffix == ".ipynb" and not lecture else None
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    failed = " ".join(report.nodeid for report in terminalreporter.stats.get("failed", []))
+    if numbers := " ".join(name[:2] for name in NAMES if name in failed):
+        terminalreporter.write_line(
+            f"\nLecture {numbers} disagrees with its stored outputs, its twin or its prose.\n"
+            "That is to be expected if you have changed it, or changed cartlib.\n"
+            f"  To accept your changes:  python3 course.py refresh {numbers}\n"
+            "  To restore it, keeping yours in my_work:  python3 course.py update"
+        )

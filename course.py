@@ -1,5 +1,7 @@
 """Run the course: python3 course.py COMMAND. Each command sets up what it needs in .venv."""
 
+from __future__ import annotations  # so that an old Python gets as far as the message below
+
 import atexit
 import hashlib
 import os
@@ -9,24 +11,23 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-BIN = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTEST = ["-m", "pytest"]
 COMPILE = ["tools/compile_engine.py"]  # once, instead of once in every worker
-# For each command: what it does, the extra that it needs, and its steps. Further arguments
-# go to the last step.
+LAB = ["-m", "jupyterlab", "notebooks/00_start_here.ipynb", "--ServerApp.root_dir=."]
+# For each command: what it does, the extra that it needs (None: no .venv at all), and its steps.
+# Further arguments go to the last step.
 COMMANDS = {
-    "open": (
-        "open the lectures in JupyterLab",
-        "course",
-        [["-m", "jupyterlab", "notebooks/00_start_here.ipynb", "--ServerApp.root_dir=."]],
-    ),
+    "open": ("open the lectures in JupyterLab", "course", [["-m", "tools.pairs"], LAB]),
     "test": (
         "rerun every lecture and test",
         "test",
         [COMPILE, [*PYTEST, "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile", "-q"]],
     ),
-    "refresh": ("sync each pair and store fresh outputs", "course", [["tools/refresh.py"]]),
-    "site": ("build the site in build/site", "site", [["tools/build_site.py"]]),
+    "update": ("take the newest course, keeping your versions", None, [["-m", "tools.update"]]),
+    "refresh": ("sync each pair and store fresh outputs", "course", [["-m", "tools.refresh"]]),
+    "site": ("build the site in build/site", "site", [["-m", "tools.build_site"]]),
     "browser": (
         "test JupyterLab and the site in Chromium",
         "browser",
@@ -37,15 +38,15 @@ COMMANDS = {
         "lint",
         [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]],
     ),
+    "bounds": ("test with the lowest and the newest libraries", None, [["-m", "tools.bounds"]]),
+    "mutate": ("break each core function; a lecture must fail", "test", [["-m", "tools.mutate"]]),
     "benchmark": ("time cartlib beside its peers", "", [["tests/benchmarks/run.py"]]),
 }
 
 
-def run(arguments: list[str]) -> None:
+def run(python: str | Path, arguments: list[str]) -> None:
     path = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
-    process = subprocess.Popen(
-        [BIN / "python", *arguments], cwd=ROOT, env=os.environ | {"PATH": path}
-    )
+    process = subprocess.Popen([python, *arguments], cwd=ROOT, env=os.environ | {"PATH": path})
     while process.returncode is None:
         try:
             process.wait()
@@ -55,48 +56,54 @@ def run(arguments: list[str]) -> None:
         sys.exit(process.returncode)
 
 
+def pip(*arguments: str) -> subprocess.CompletedProcess[str]:
+    """Install ready-made wheels only: building NumPy or numba would take an hour, or fail."""
+    command = [BIN / "python", "-m", "pip", "install", "-q", "--only-binary", ":all:", *arguments]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
+
+
 def install(extra: str) -> None:
-    """Install an extra at the pinned versions, unless that has been done for these files."""
+    """Install an extra, at the pinned versions if they exist here, unless that has been done."""
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    done = (
-        ROOT
-        / ".venv"
-        / f"installed-{extra}-{hashlib.sha256(bytes(ROOT) + wanted).hexdigest()[:12]}"
-    )
-    if not done.exists():
-        print("Setting up .venv; the first time takes a few minutes.", flush=True)
-        if not any(BIN.glob("pip*")):
-            venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name != "nt")
-        run(
-            [
-                "-m",
-                "pip",
-                "install",
-                "-q",
-                "-c",
-                "constraints.txt",
-                "-e",
-                f".[{extra}]" if extra else ".",
-            ]
+    done = VENV / f"installed-{extra}-{hashlib.sha256(bytes(ROOT) + wanted).hexdigest()[:12]}"
+    works = any(VENV.glob("installed-*")) and any(path.exists() for path in BIN.glob("python*"))
+    if works and done.exists():
+        return
+    print("Setting up .venv; the first time takes a few minutes.", flush=True)
+    if not works:  # none yet, or what a failed attempt left, perhaps with another Python
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    project = "-e", f".[{extra}]" if extra else "."
+    if pip("-c", "constraints.txt", *project).returncode:
+        print(
+            "The pinned versions could not be installed for this Python and machine, so we take "
+            "others.\nThe lectures will run, but an output may differ from the stored one.",
+            flush=True,
         )
-        done.touch()
+        if (result := pip(*project)).returncode:
+            sys.exit(
+                f"{result.stderr[-1500:]}\nThat failed too. Check the network. If this Python is "
+                "very new, the libraries may not support it yet: run this with an earlier one."
+            )
+    done.touch()
 
 
 def main(name: str = "", *arguments: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("The course needs Python 3.11 or later.")
     if name not in COMMANDS:
         sys.exit(
             "\n".join([__doc__, *(f"  {key:10} {about}" for key, (about, *_) in COMMANDS.items())])
         )
     _, extra, steps = COMMANDS[name]
-    install(extra)
+    python = sys.executable if extra is None else BIN / "python"
+    if extra is not None:
+        install(extra)
     if name == "open":  # compile while JupyterLab loads; a fault will show in the notebook
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        atexit.register(subprocess.Popen([BIN / "python", *COMPILE], cwd=ROOT, **quiet).kill)
+        atexit.register(subprocess.Popen([python, *COMPILE], cwd=ROOT, **quiet).kill)
     for step in steps:
-        run([*step, *arguments] if step is steps[-1] else step)
+        run(python, [*step, *arguments] if step is steps[-1] else step)
 
 
 if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("The course needs Python 3.11 or later.")
     main(*sys.argv[1:])

@@ -1,0 +1,65 @@
+"""Keep each lecture's .py and .ipynb in step. File dates, which git does not keep, play no part."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import jupytext
+from nbformat import NotebookNode
+
+from .lectures import NAMES, NOTEBOOKS, ROOT
+
+KEPT = ("tags", "alt")  # the metadata of a cell that both sides hold
+
+
+class Conflict(Exception):
+    pass
+
+
+def cells_of(notebook: NotebookNode) -> list[tuple[str, str, dict[str, Any]]]:
+    """What the two sides of a pair must agree on."""
+    return [
+        (cell.cell_type, cell.source, {k: cell.metadata[k] for k in KEPT if cell.metadata.get(k)})
+        for cell in notebook.cells
+    ]
+
+
+def digest(notebook: NotebookNode) -> str:
+    return hashlib.sha256(json.dumps(cells_of(notebook)).encode()).hexdigest()[:16]
+
+
+def script_of(notebook: NotebookNode) -> str:
+    """The text that JupyterLab would save for this notebook."""
+    config = jupytext.config.load_jupytext_config(str(ROOT / "pyproject.toml"))
+    return jupytext.writes(notebook, "py:percent", config=config)
+
+
+def edited_side(stem: Path, keep: str | None = None) -> NotebookNode:
+    """The side to build on. The notebook records its cells' digest at each refresh."""
+    paths = [stem.with_suffix(f".{side}") for side in ([keep] if keep else ["py", "ipynb"])]
+    sides = [jupytext.read(path) for path in paths if path.exists()]
+    changed = [side for side in sides if digest(side) != sides[-1].metadata.get("refreshed")]
+    if len({digest(side) for side in changed}) > 1:
+        raise Conflict(
+            f"{stem.name}: the .py and the .ipynb have both changed, differently. Nothing was "
+            f"written. Copy the edits into one, then run: python3 course.py refresh {stem.name} "
+            "--keep py (or ipynb)"
+        )
+    return (changed or sides)[0]
+
+
+def prepare_to_open(stem: Path) -> None:
+    """JupyterLab takes the cells from the .py, if that is the newer. Put any edit there."""
+    script, notebook = stem.with_suffix(".py"), jupytext.read(stem.with_suffix(".ipynb"))
+    if digest(edited_side(stem)) != digest(jupytext.read(script)):
+        script.write_text(script_of(notebook), "utf-8")
+    script.touch()
+
+
+if __name__ == "__main__":
+    for name in NAMES:
+        try:
+            prepare_to_open(NOTEBOOKS / name)
+        except (Conflict, OSError, ValueError) as fault:  # the other lectures should still open
+            print(fault)
