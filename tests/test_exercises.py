@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from cartlib import practice
 from cartlib.teaching.exercises import Exercise
-from tools.refresh import NOTEBOOKS
+from tools.lectures import NOTEBOOKS
 
 
 def test_marking():

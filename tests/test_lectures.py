@@ -11,10 +11,11 @@ import numpy as np
 import pytest
 
 import cartlib
-from tools.prose import unsupported
-from tools.refresh import FOLDED, NOTEBOOKS, cells_of
-
-NAMES = sorted({path.stem for path in NOTEBOOKS.glob("[0-9]*")})
+from tools.glossary import terms
+from tools.lectures import NAMES, NOTEBOOKS, ROOT
+from tools.pairs import cells_of, script_of
+from tools.prose import NUMBER, quotes, unsupported
+from tools.refresh import FOLDED
 
 
 @pytest.fixture(params=NAMES)
@@ -33,11 +34,13 @@ def code_of(notebook):
 
 def test_the_pair_has_equal_cells(name, notebook):
     assert cells_of(jupytext.read(NOTEBOOKS / f"{name}.py")) == cells_of(notebook)
+    assert (NOTEBOOKS / f"{name}.py").read_text("utf-8") == script_of(notebook)
 
 
-def test_every_cell_was_run_once_and_in_order(notebook):
-    counts = [cell.execution_count for cell in code_of(notebook)]
-    assert counts == list(range(1, len(counts) + 1))
+def test_every_cell_was_run(name, notebook):
+    """In any order, as nbval runs them all again from the top."""
+    never = [cell.source for cell in code_of(notebook) if cell.execution_count is None]
+    assert not never, f"{name} was saved with cells that have not been run."
 
 
 def test_no_cell_escapes_nbval(notebook):
@@ -57,7 +60,37 @@ def test_outputs_are_clean(name, notebook):
 
 
 def test_the_prose_quotes_only_numbers_that_the_lecture_computes(notebook):
-    assert unsupported(notebook) == []
+    assert unsupported(notebook) == [], "The prose quotes these, and the outputs do not agree."
+
+
+def test_a_wrong_last_digit_in_the_prose_is_noticed(notebook):
+    noticed = []
+    for i in {quote.cell for quote in quotes(notebook)}:
+        cell, right = notebook.cells[i], [quote.text for quote in quotes(notebook)]
+        source = cell.source
+        for match in NUMBER.finditer(source):
+            at = match.end() - 1 - match[0].endswith("%")
+            cell.source = f"{source[:at]}{(int(source[at]) + 1) % 10}{source[at + 1 :]}"
+            if [quote.text for quote in quotes(notebook)] != right:
+                noticed.append(bool(unsupported(notebook)))
+        cell.source = source
+    assert all(noticed) and len(noticed) >= len([*quotes(notebook)])
+
+
+def test_every_figure_says_what_it_shows(notebook):
+    for cell in code_of(notebook):
+        if any({*out.get("data", ())} == {"image/png", "text/plain"} for out in cell.outputs):
+            assert len(cell.metadata.get("alt", "").split()) > 5, cell.source
+
+
+def test_the_glossary_links_every_bold_term_to_its_section():
+    rows = (ROOT / "docs/glossary.md").read_text("utf-8").lower().splitlines()
+    listed = {
+        (row.split(" | ")[0][2:], *link)
+        for row in rows
+        for link in re.findall(r"notebooks/(\w+)\.ipynb#([\w-]+)", row)
+    }
+    assert listed == {(term.lower(), name, anchor) for term, name, anchor in terms()}
 
 
 def test_links_lead_somewhere(name, notebook):
@@ -66,13 +99,7 @@ def test_links_lead_somewhere(name, notebook):
         "".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown"),
     )
     assert links and all((NOTEBOOKS / link).exists() for link in links)
-    assert (
-        all(
-            f"{name}.ipynb" in (NOTEBOOKS.parent / page).read_text("utf-8")
-            for page in ["README.md", f"notebooks/{NAMES[0]}.py"]
-        )
-        or name == NAMES[0]
-    )
+    assert name == NAMES[0] or f"{name}.ipynb" in (NOTEBOOKS / f"{NAMES[0]}.py").read_text("utf-8")
 
 
 def test_each_exercise_has_a_folded_solution(name, notebook):

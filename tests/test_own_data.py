@@ -7,8 +7,8 @@ import pytest
 from nbclient import NotebookClient
 from sklearn.datasets import load_diabetes, load_wine
 
+from tools.lectures import NOTEBOOKS
 from tools.prose import shown_text
-from tools.refresh import NOTEBOOKS
 
 
 def patients(folder):

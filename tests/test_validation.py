@@ -9,9 +9,12 @@ import jupytext
 import nbformat
 import pytest
 
-from tools.refresh import NOTEBOOKS, cells_of, edited_side, refresh
+from tools.lectures import ROOT
+from tools.pairs import Conflict, cells_of, edited_side
+from tools.prose import unsupported
+from tools.refresh import refresh
 
-ROOT, LECTURE = NOTEBOOKS.parent, "01_regression_tree"
+LECTURE = "01_regression_tree"
 
 
 def replace(path, old, new):
@@ -70,6 +73,28 @@ def test_what_nbval_misses_fails_too(copy, sides, old, new, test):
         replace(copy / f"notebooks/{LECTURE}.{side}", old, new)
     report = failures(copy, "tests/test_lectures.py", "-k", LECTURE)
     assert f"FAILED tests/test_lectures.py::{test}" in report
+    assert "python3 course.py refresh 01" in report and "python3 course.py update" in report
+
+
+def test_a_students_reruns_and_own_files_fail_nothing(copy):
+    replace(copy / f"notebooks/{LECTURE}.ipynb", '"execution_count": 2,', '"execution_count": 40,')
+    (copy / "notebooks/2024_churn.csv").write_text("x,y\n")
+    for side in ("py", "ipynb"):
+        (copy / f"notebooks/{LECTURE}-Copy1.{side}").write_text("unfinished")
+    chosen = "-k", "(cell_was_run or equal_cells) or Copy1 or churn"
+    command = [sys.executable, "-m", "pytest", "-q", "notebooks", "tests/test_lectures.py", *chosen]
+    subprocess.run(command, cwd=copy, env=os.environ | {"PYTHONPATH": str(copy)}, check=True)
+
+
+def test_refresh_lists_the_sentences_that_are_now_false(tmp_path):
+    stem, data = tmp_path / "01_sum", tmp_path / "data.txt"
+    cells = "# %%\nprint(open('data.txt').read())\n\n# %% [markdown]\n# Fine. The first is 0.25.\n"
+    stem.with_suffix(".py").write_text(cells)
+    data.write_text("0.251 0.75")
+    assert [remark[:18] for remark in refresh(stem)] == ["tied 0.25 to 0.251"]
+    data.write_text("0.75 0.251")  # another number would now vouch for it
+    assert refresh(stem) == ['NOW FALSE: 0.25 has become 0.75, in "The first is 0.25."']
+    assert unsupported(nbformat.read(stem.with_suffix(".ipynb"), 4)) == ["0.25"]
 
 
 def test_refresh_keeps_an_edit_to_either_side_and_refuses_a_conflict(tmp_path):
@@ -87,12 +112,12 @@ def test_refresh_keeps_an_edit_to_either_side_and_refuses_a_conflict(tmp_path):
         assert (
             cells_of(jupytext.read(script))
             == cells_of(nbformat.read(notebook, 4))
-            == [("code", new, [])]
+            == [("code", new, {})]
         )
     assert nbformat.read(notebook, 4).cells[0].outputs[0].data["text/plain"] == "4"
     replace(script, "1 + 3", "1 + 4")
     replace(notebook, "1 + 3", "1 + 5")
-    with pytest.raises(SystemExit, match="both changed"):
+    with pytest.raises(Conflict, match="both changed"):
         refresh(stem)
     assert [edited_side(stem, side).cells[0].source for side in ("py", "ipynb")] == [
         "1 + 4",

@@ -1,6 +1,14 @@
-"""Find the numbers in a lecture's prose that the lecture does not compute."""
+"""Tie each number in a lecture's prose to the one output that it quotes, and check the ties.
 
+A tie is a line in the notebook's metadata: the paragraph's cell, the number as quoted, the cell
+that computes it, and its position among that cell's numbers. Cells are named by a digest of their
+source, so a tie outlives edits elsewhere. The prose itself keeps its plain numbers.
+"""
+
+import hashlib
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from nbformat import NotebookNode
 
@@ -8,12 +16,29 @@ NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-
 # Not results: links, code, the numbers of lectures, exercises and figures, years, encodings.
 NOT_A_RESULT = re.compile(
     r"\]\([^)]*\)|\[\d\d [^]]*|`[^`]*`|[Ll]ectures?\s\d+(?:\s(?:and|to)\s\d+)?|(?m:^# \d+)"
-    r"|Figures?\s\d\.\d(?:\sand\s\d\.\d)?|\b19\d\d\b"
+    r"|Figures?\s\d\.\d(?:\sand\s\d\.\d)?|\b19\d\d\b|\*\*\d+[a-z]\.\*\*"
 )
+
+
+class Quote(NamedTuple):
+    cell: int
+    text: str
+    sentence: str
+
+    @property
+    def decimals(self) -> int:
+        return len(self.text.rstrip("%").partition(".")[2]) + 2 * self.text.endswith("%")
+
+    def rounds_from(self, number: str) -> bool:
+        return abs(value(self.text) - value(number)) <= 0.5001 * 10**-self.decimals
 
 
 def value(text: str) -> float:
     return float(text.replace(",", "").rstrip("%")) / (100 if text.endswith("%") else 1)
+
+
+def name_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
 def shown_text(cell: NotebookNode) -> str:
@@ -25,20 +50,75 @@ def shown_text(cell: NotebookNode) -> str:
     )
 
 
+def numbers_of(cell: NotebookNode) -> dict[str, str]:
+    """A code cell's results, and then the settings in its source, by their positions."""
+    results, settings = (
+        NUMBER.findall(shown_text(cell)),
+        NUMBER.findall(cell.source.replace("_", "")),
+    )
+    return {f"out{i}": n for i, n in enumerate(results)} | {
+        f"in{i}": n for i, n in enumerate(settings) if "." not in n
+    }
+
+
+def quotes(notebook: NotebookNode) -> Iterator[Quote]:
+    """The decimals, percentages and whole numbers from 10 up, in order."""
+    for i, cell in enumerate(notebook.cells):
+        text = cell.source.replace("{,}", ",").replace("\\%", "%") * (cell.cell_type == "markdown")
+        for sentence in re.split(r"(?<=[.?!])\s+(?=[A-Z`*(])|\n\n(?![^`]*```\n)", text):
+            for number in NUMBER.findall(NOT_A_RESULT.sub(" ", sentence)):
+                quote = Quote(i, number, " ".join(sentence.split()))
+                if quote.decimals or value(number) >= 10:
+                    yield quote
+
+
+def label(quote: Quote) -> str:
+    return f"{quote.text} {name_of(quote.sentence)}"
+
+
+def places(notebook: NotebookNode) -> dict[str, tuple[int, str]]:
+    """Every number that the code has, by its address: its cell's index, and the number."""
+    return {
+        f"{name_of(cell.source)} {position}": (i, number)
+        for i, cell in enumerate(notebook.cells)
+        if cell.cell_type == "code"
+        for position, number in numbers_of(cell).items()
+    }
+
+
+def as_dict(ties: list[str]) -> dict[str, str]:
+    return dict(tie.split(" = ") for tie in ties)
+
+
 def unsupported(notebook: NotebookNode) -> list[str]:
-    """A decimal or percentage must round from a number in an output. A whole number from 10 up
-    must be one in an output, or a setting in the code."""
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    computed = {value(n) for cell in code for n in NUMBER.findall(shown_text(cell))}
-    settings = {value(n) for cell in code for n in NUMBER.findall(cell.source.replace("_", ""))}
-    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    missing = []
-    for text in NUMBER.findall(
-        NOT_A_RESULT.sub(" ", prose.replace("{,}", ",").replace("\\%", "%"))
-    ):
-        decimals = len(text.rstrip("%").partition(".")[2]) + 2 * text.endswith("%")
-        if not decimals and (value(text) < 10 or value(text) in settings):
+    """The quoted numbers that have no tie, or do not round from the number they are tied to."""
+    ties, found = as_dict(notebook.metadata.get("quotes", [])), places(notebook)
+    tied = ((quote, found.get(ties.get(label(quote), ""))) for quote in quotes(notebook))
+    return [quote.text for quote, place in tied if not (place and quote.rounds_from(place[1]))]
+
+
+def tie_quotes(notebook: NotebookNode, old: list[str]) -> tuple[list[str], list[str]]:
+    """The ties after a run, and remarks on the new ones and on the sentences that are false.
+
+    A tie stays while its sentence and its cell do. Otherwise a quote takes the nearest number that
+    fits: a result before a setting, and one above it before one below.
+    """
+    ties, found, kept, remarks = as_dict(old), places(notebook), {}, []
+    for quote in quotes(notebook):
+        if (address := ties.get(label(quote), "")) in found:
+            kept[label(quote)] = address
+            if not quote.rounds_from(now := found[address][1]):
+                remarks.append(f'NOW FALSE: {quote.text} has become {now}, in "{quote.sentence}"')
             continue
-        if not any(abs(value(text) - number) <= 0.5001 * 10**-decimals for number in computed):
-            missing.append(text)
-    return missing
+        fitting = [
+            (max(quote.cell - i, 2 * (i - quote.cell)) + 2 * (" in" in address), address)
+            for address, (i, number) in found.items()
+            if quote.rounds_from(number) and (" out" in address or not quote.decimals)
+        ]
+        if not fitting:
+            remarks.append(f'NOW FALSE: nothing computes {quote.text}, in "{quote.sentence}"')
+            continue
+        address = kept[label(quote)] = min(fitting, key=lambda pair: pair[0])[1]
+        i, number = found[address]
+        remarks.append(f"tied {quote.text} to {number} in: {notebook.cells[i].source[-60:]!r}")
+    return [f"{quote} = {address}" for quote, address in kept.items()], remarks
