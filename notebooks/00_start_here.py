@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -21,7 +20,7 @@
 # finds those questions, when to believe the answers, and what to do when one tree is not enough.
 # You need basic probability and some pandas. Here is your first tree, for heart disease.
 
-# %%
+# %% alt="A tree that asks about Thal and then ChestPain; its leaf for an abnormal scan without chest pain is 89% ill."
 import cartlib
 
 heart = cartlib.load_heart()
@@ -57,6 +56,9 @@ cartlib.ClassificationTree(max_leaf_nodes=3).fit(heart.drop(columns="AHD"), hear
 # The same source then runs as plain Python, and grows the same trees, only slowly. That lasts until
 # you set it to 0, or restart the kernel.
 #
+# **Updating.** `python3 course.py update` fetches the newest course, and first puts your own
+# versions in the folder `my_work`.
+#
 # **Sources.** "ISLR" is chapter 8 of *An Introduction to Statistical Learning*, by James, Witten,
 # Hastie and Tibshirani, whose examples we rebuild. "rpart" is the standard tree package of R.
 #
@@ -68,5 +70,7 @@ cartlib.ClassificationTree(max_leaf_nodes=3).fit(heart.drop(columns="AHD"), hear
 # | $R_m$, $c_m$ | region $m$, its prediction | $\alpha$, $K$ | the price of a leaf, the number of folds |
 # | $f$, $h$ | the truth, our hypothesis | $i(t)$, $H$ | impurity of a node, entropy in bits |
 # | $C$, $p_k$ | classes, the share of class $k$ | $\ln$, $\log_2$ | natural and base-two logarithms |
+#
+# The [glossary](../docs/glossary.md) lists every term that the lectures set in bold.
 #
 # Begin with [01 A regression tree](01_regression_tree.ipynb).

@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -34,7 +33,7 @@ from cartlib import lecture
 lecture.setup()
 
 # %% [markdown]
-# ## The players
+# ## The players: target and features
 #
 # The Hitters table describes major-league players in the 1986 season, with their salaries for the
 # next one in thousands of dollars. Some salaries are unknown, and we cannot learn from those rows.
@@ -51,7 +50,7 @@ len(everyone), len(players)
 # take the natural logarithm of the salary as the target. On that scale a doubling is the same step
 # for a beginner as for a star.
 
-# %%
+# %% alt="Players plotted by Years and Hits and shaded by salary, which is lowest along the left edge and highest towards the top."
 X = players[["Years", "Hits"]]
 y = np.log(players["Salary"]).rename("log Salary")
 figures.salaries(X, y)
@@ -74,7 +73,7 @@ figures.salaries(X, y)
 # **predicting**. If $\mathcal H$ is the straight lines, this is linear regression. In this course
 # $\mathcal H$ is the trees. Let us ask for one with three possible answers.
 
-# %%
+# %% alt="A tree of three leaves beside its regions: one line at 4.5 years, and one at 117.5 hits among the veterans."
 tree = cartlib.RegressionTree(max_leaf_nodes=3).fit(X, y)
 cartlib.plot_tree_and_partition(tree, X, y)
 
@@ -121,7 +120,7 @@ tree.rules()
 player = {"Years": 6, "Hits": 150}
 tree.explain(player)
 
-# %%
+# %% alt="One player's path, right and right again, marked on the tree, with a star at his place in the top right region."
 figures.walk(tree, X, y, player)
 
 # %% [markdown]
@@ -163,7 +162,7 @@ y.groupby(tree.apply(X)).agg(["size", "mean"])
 # The means are the three predictions. So $h$ is a landscape of flat terraces, and a walk across it
 # is a staircase.
 
-# %%
+# %% alt="The predicted log salary against Hits: flat for a beginner, and with one step for a veteran."
 figures.terraces(tree)
 
 # %% [markdown]
@@ -174,7 +173,7 @@ figures.terraces(tree)
 # Not every division into boxes can be drawn by a tree. Each split must cut clean across the region
 # that it divides.
 
-# %%
+# %% alt="Three squares: boxes that a tree can draw, a pinwheel of boxes that it cannot, and slanted and curved cuts that it cannot."
 figures.possible_partitions()
 
 # %% [markdown]
@@ -189,7 +188,7 @@ figures.possible_partitions()
 # Other features and another target give another story. Here is the salary itself, predicted from
 # career hits (`CHits`) and the season's `Walks`.
 
-# %%
+# %% alt="A tree for Salary that splits on CHits and then on Walks, beside its three regions."
 career, salary = players[["CHits", "Walks"]], players["Salary"]
 second = cartlib.RegressionTree(max_leaf_nodes=3).fit(career, salary)
 cartlib.plot_tree_and_partition(second, career, salary)
@@ -234,7 +233,7 @@ pd.Series(
     {"exp of the leaf": np.exp(np.log(beginners).mean()), "mean": beginners.mean()}
 ).round().astype(int)
 
-# %%
+# %% alt="A histogram of beginners' salaries with a long right tail, and the geometric mean marked well below the mean."
 figures.two_means(beginners)
 
 # %% [markdown]
@@ -282,22 +281,22 @@ check("1c", ...)
 #
 # Click a folded cell to see the working, and the line under it to see the answer.
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 1a
 # Seven years goes right, and so does 150 hits. Then undo the natural logarithm.
 solution("1a", np.exp(tree.predict([[7, 150]])[0]))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 1b
 # Each child counts once for each of its rows.
 solution("1b", (30 * 10 + 10 * 20) / (30 + 10))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 1c
 # Each level of tests can double the number of leaves, and each leaf makes one prediction.
 solution("1c", 2 * 2 * 2 * 2)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 1d
 # The new split divides the beginners by Hits, but only to fence off two players who hardly batted and
 # were paid well all the same. That says little about beginners.

@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -35,7 +34,7 @@ from cartlib import lecture
 lecture.setup()
 
 # %% [markdown]
-# ## The cost of a guess
+# ## The residual sum of squares
 #
 # We need only one leaf today. Take the beginners of lecture 01, the players with under five years.
 
@@ -43,6 +42,7 @@ lecture.setup()
 players = cartlib.load_hitters().dropna()
 y = np.log(players["Salary"][players["Years"] < 4.5])
 len(y), y.mean(), y.median()
+
 
 # %% [markdown]
 # If the leaf predicts a constant $c$, it misses player $i$ by the **residual** $y_i - c$. To judge
@@ -52,8 +52,7 @@ len(y), y.mean(), y.median()
 #
 # $$\operatorname{RSS}(c) = \sum_{i=1}^n (y_i - c)^2 .$$
 
-
-# %%
+# %% alt="The beginners' residuals drawn as stalks from two guesses; most are shorter for 5 than for 6."
 def rss(c):
     return ((y - c) ** 2).sum()
 
@@ -65,7 +64,7 @@ figures.residuals(y, guesses=[6, 5], rss=rss)
 # hanging far below the line, for an RSS of 114.2. Guessing 5 shortens most stalks and brings it
 # down to 43.4. Can we do better still?
 #
-# ## The best guess
+# ## Least squares gives the mean
 #
 # Expand the square, and collect the powers of $c$:
 #
@@ -80,7 +79,7 @@ figures.residuals(y, guesses=[6, 5], rss=rss)
 # $\operatorname{RSS}''(c) = 2n > 0$: the curve bends upwards everywhere, and $\bar y$ is its only
 # minimum.
 
-# %%
+# %% alt="The RSS against the prediction is a parabola whose lowest point is the mean."
 figures.parabola(y, rss)
 
 # %% [markdown]
@@ -112,7 +111,7 @@ lecture.source(cartlib.core.leaf.leaf_mean)
 # $\sum_i w_i (y_i - c)^2$ and you get the weighted mean that you see here. Weights will earn their
 # keep when we leave rows out (weight zero) or draw them more than once.
 #
-# ## Why squares?
+# ## Why squares? Maximum likelihood
 #
 # We squared the residuals to get rid of their signs, but absolute values or fourth powers would
 # have done that too. There is a better reason. Suppose that each player's log salary is the leaf's
@@ -126,7 +125,7 @@ lecture.source(cartlib.core.leaf.leaf_mean)
 # data would be if $c$ were the truth. The $c$ that makes it largest is the **maximum likelihood
 # estimate**, or MLE.
 
-# %%
+# %% alt="Two bell curves over the players' log salaries, and the likelihood, which has a narrow peak at the mean."
 figures.likelihood(y)
 
 # %% [markdown]
@@ -164,7 +163,7 @@ pd.DataFrame(
 # RSS. If some leaves were noisier than others, their rows should count for less, and plain RSS
 # would no longer be the likelihood's choice.
 #
-# ## Other noise, other leaf
+# ## Laplace noise gives the median
 #
 # Real data often have more wild values than a bell allows. The **Laplace** distribution has a
 # sharper peak and heavier tails. With a scale $b$, its density is
@@ -177,7 +176,7 @@ pd.DataFrame(
 # behind by as much. The nudge pays as long as more rows lie above than below, so we stop with half
 # on each side: at the **median**.
 
-# %%
+# %% alt="The Laplace density has heavier tails than the Gaussian, and the sum of absolute residuals is least at the median."
 figures.laplace(y)
 
 # %% [markdown]
@@ -214,7 +213,7 @@ pd.DataFrame([log_likelihoods(wild.mean()), log_likelihoods(np.median(wild))], [
 # Does the difference matter in practice? Let us simulate many leaves of 25 rows whose true value is
 # zero, and see how far each estimate lands from it.
 
-# %%
+# %% alt="The spread of simulated means and medians: the mean is tighter under Gaussian noise, and the median under Laplace noise."
 rng = np.random.default_rng(0)
 size = (20_000, 25)
 leaves = {"Gaussian": rng.normal(size=size), "Laplace": rng.laplace(scale=0.5**0.5, size=size)}
@@ -229,7 +228,7 @@ figures.estimates(leaves)
 # payroll, and it is quick to update as rows move between leaves. But one wild value drags a leaf
 # with it, which is a reason why we took logarithms of the salaries.
 #
-# ## A leaf of labels
+# ## A leaf of labels: shares and majority
 #
 # The same reasoning serves when the target is a label. Say that a leaf holds $n = 10$ patients, of
 # whom $n_1 = 7$ are ill. If each is ill with probability $p$, independently, then
@@ -237,7 +236,7 @@ figures.estimates(leaves)
 #
 # $$\frac{d}{dp} \ln L = \frac{n_1}{p} - \frac{n-n_1}{1-p} = 0 \quad\Longrightarrow\quad \hat p = \frac{n_1}{n} .$$
 
-# %%
+# %% alt="The likelihood of a class probability peaks at the class's share, and the expected errors are fewest when the majority is always predicted."
 figures.class_share(ill=7, n=10)
 
 # %% [markdown]
@@ -282,22 +281,22 @@ check("2c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 2a
 # The best constant is the mean, 5.
 solution("2a", sum((value - 5) ** 2 for value in (2, 3, 7, 8)))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 2b
 # By the second form of the parabola, the rise is n times the squared distance. The data agree.
 solution("2b", rss(y.mean() + 0.5) - rss(y.mean()))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 2c
 # A weight of 2 is two copies of the row.
 solution("2c", np.mean([1, 2, 6, 6]))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 2d
 # The mean moves by ln(1000) / 90. The median stays put: that player was above it already.
 typo = y + np.log(1000) * (y == y.max())

@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -51,6 +50,7 @@ X, y = players[["Years", "Hits"]], np.log(players["Salary"]).rename("log Salary"
 gaps = X["Hits"].nunique() - 1
 pd.Series({f"{boxes} boxes": f"{comb(gaps, boxes - 1):,}" for boxes in (2, 3, 5, 10, 20)})
 
+
 # %% [markdown]
 # At a billion partitions a second, the last line alone would take hundreds of thousands of years.
 # With one feature there are clever ways round such counting. With many, finding the best tree is
@@ -71,7 +71,6 @@ pd.Series({f"{boxes} boxes": f"{comb(gaps, boxes - 1):,}" for boxes in (2, 3, 5,
 # $$\sum_{i:\, x_i \in R_1(j,s)} (y_i - \bar y_1)^2 + \sum_{i:\, x_i \in R_2(j,s)} (y_i - \bar y_2)^2 .$$
 #
 # The obvious way to score one cut is to do just what the formula says.
-
 
 # %%
 def rss(values):
@@ -99,7 +98,7 @@ lecture.step_through(figures.moving_threshold(X, y), still=3)
 # where the two means are far apart *and* both sides hold many players. Now do the same for the
 # other feature, and compare.
 
-# %%
+# %% alt="The RSS after each threshold on Years and on Hits; the curve for Years dips much lower."
 stump = RegressionTree(max_depth=1).fit(X, y)
 figures.cuts_of_both(stump, X, y)
 
@@ -116,7 +115,7 @@ stump.candidate_splits(X, y).head(3)
 # which is its variance. The runner-up is not far behind: keep that in mind when we ask, in lecture
 # 09, how stable trees are.
 #
-# ## And again
+# ## The second split, and the third
 #
 # Each of the two regions is now a smaller problem of the same kind. We find the best split of each,
 # using its own rows alone.
@@ -138,11 +137,12 @@ pd.concat(
 # %%
 lecture.step_through(figures.growth(X, y), still=3)
 
+
 # %% [markdown]
 # The node just split is marked in red. See how a new line never leaves the region that it divides.
 # The gains mostly dwindle, though not always: one split can uncover a better one beneath it.
 #
-# ## The whole method
+# ## Recursive binary splitting
 #
 # We now know enough to write a tree learner. Give it a depth at which to stop, and the recipe is
 # short:
@@ -156,7 +156,6 @@ lecture.step_through(figures.growth(X, y), still=3)
 #
 # The last line uses the recipe itself, which is what *recursive* means. Here it is in Python. It
 # returns each leaf's mean, filed under the tests that lead there.
-
 
 # %%
 def grow(X, y, depth, tests=()):
@@ -250,7 +249,7 @@ lecture.source(cartlib.core.scan.scan, cartlib.core.scan.rss_decrease)
 # If every node sorts afresh, the sorting costs far more than the scan. There is no need. Deal a
 # sorted list into two piles, keeping the order, and both piles come out sorted.
 
-# %%
+# %% alt="Eight players sorted by Hits are dealt into two children, and both children come out sorted."
 figures.dealing()
 
 # %% [markdown]
@@ -309,7 +308,7 @@ lecture.source(cartlib.core.grow.grow_best_first)
 # brings two new leaves. Say that we demand 30 rows in every leaf, and pause at five leaves. Which
 # regions can still be split?
 
-# %%
+# %% alt="A tree of five leaves beside its regions, with hatching on those too small to split again."
 figures.still_open(RegressionTree(min_samples_leaf=30, max_leaf_nodes=5).fit(X, y), X, y)
 
 # %% [markdown]
@@ -331,7 +330,7 @@ offers["gain"] = [first.candidate_splits(x6, y6, node)["gain"][0] for node in of
 offers["children's RSS"] = offers["RSS now"] - offers["gain"]
 offers.assign(**{"tree's RSS after": offers["RSS now"].sum() - offers["gain"]})
 
-# %%
+# %% alt="Two fits with three leaves to six points: splitting the small values leaves an RSS of 404, and splitting the large ones 4.5."
 figures.two_choices(x6, y6)
 
 # %% [markdown]
@@ -389,27 +388,27 @@ check("3e", ...)
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 3a
 # The mean is 5, so the residuals are -4, -3, 1, 2, 4, and S runs -4, -7, -6, -4.
 S, n_left = np.array([-4, -7, -6, -4]), np.arange(1, 5)
 solution("3a", max(S**2 * 5 / (n_left * (5 - n_left))))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 3b
 # One for each gap between distinct values, however many players share a value.
 solution("3b", (stump.candidate_splits(X, y)["feature"] == "Hits").sum())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 3c
 # 263 players have room for six such leaves at most, and here the greedy splits happen to reach that.
 solution("3c", RegressionTree(min_samples_leaf=40).fit(X, y).get_n_leaves())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 3d
 reveal("3d", problem.solution())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 3e
 # This is what the line prints. S falls while the rows are below the mean, and then climbs back.
 # The gain is largest where S is far from zero and neither side is small.

@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -37,11 +36,11 @@ players = cartlib.load_hitters().dropna()
 X, y = players[["Years", "Hits"]], np.log(players["Salary"]).rename("log Salary")
 
 # %% [markdown]
-# ## Too much tree
+# ## Overfitting
 #
 # With no stopping rule, this is what we get.
 
-# %%
+# %% alt="The plane cut into 248 regions, mostly slivers around one player, with one odd beginner circled."
 full = RegressionTree().fit(X, y)
 figures.overgrown(full, X, y)
 
@@ -71,7 +70,7 @@ RegressionTree().fit(board, [0, 10, 10, 0]).nodes()[["depth", "condition", "risk
 # beneath it. So we grow a large tree $T_0$ first and then **prune** it, turning some internal nodes
 # back into leaves. What remains is a **subtree**.
 #
-# ## A price for each leaf
+# ## Cost-complexity pruning
 #
 # Call a tree's training loss its **risk**, $R(T)$; for regression this is the RSS. Charge a price
 # $\alpha \ge 0$ for each of its $\lvert T \rvert$ leaves, and look for the subtree with the least
@@ -96,7 +95,7 @@ RegressionTree().fit(board, [0, 10, 10, 0]).nodes()[["depth", "condition", "risk
 # **weakest link**, the first whose branch stops paying its way. Let us work through a tree on eight
 # rows.
 
-# %%
+# %% alt="A tree on eight rows with five exact leaves, whose root splits at 4.5."
 x8, y8 = pd.DataFrame({"x": range(1, 9)}), pd.Series([0, 10, 10, 1, 100, 100, 107, 107], name="y")
 small = RegressionTree().fit(x8, y8)
 small
@@ -162,7 +161,7 @@ pd.Series(
 tree = RegressionTree(min_samples_leaf=5, alpha="cv").fit(X, y)
 tree.pruning_path()[["alpha", "n_leaves", "risk"]].tail(5)
 
-# %%
+# %% alt="The cost of each subtree is a straight line in the price of a leaf, and the three-leaf line is lowest over a wide range."
 figures.cost_lines(tree.pruning_path().tail(5))
 
 # %% [markdown]
@@ -178,7 +177,7 @@ lecture.step_through(figures.cutting(tree, X, y), still=4)
 # the curves. The grey curve, the error on the training rows, can only rise. The blue one is what we
 # care about, and it comes next.
 #
-# ## Choosing the price
+# ## Cross-validation
 #
 # To learn how a subtree does on new rows, we must keep some rows from it. The simplest way is a
 # **validation set**: fit on one part of the data and measure the mean squared error on the rest.
@@ -207,7 +206,7 @@ lecture.source(cartlib.core.validate.cross_validate, cartlib.core.validate.only)
 # a range of $\alpha$, and `alphas` holds one from the middle of each range: the geometric mean of
 # its ends. Is all this better than a validation set? Let us try each with ten different shuffles.
 
-# %%
+# %% alt="Held-out error against size for ten shuffles: the curves scatter under a validation set, and run close together under cross-validation."
 figures.validation_or_folds(X, y)
 
 # %% [markdown]
@@ -215,6 +214,8 @@ figures.validation_or_folds(X, y)
 # run close together. You will also see such plots drawn with the **RMSE**, the square root of the
 # MSE. It has the units of the target and is easier to interpret. A square root keeps the order of
 # the errors, so both choose the same tree, provided that you average first and take the root last.
+#
+# ## The one-standard-error rule
 #
 # The bottom of the curve is nearly flat, and each point is only an estimate. Its **standard error**
 # (SE) is the standard deviation of the rows' squared errors divided by $\sqrt n$. The
@@ -239,7 +240,7 @@ tree.cv_results_[["n_leaves", "cv_error", "cv_se"]].tail(8).assign(
 # `min_impurity_decrease` is that minimum gain divided by the number of rows, which makes it a
 # hundredth of the variance.
 
-# %%
+# %% alt="The textbook's tree of twelve leaves, with Years at the root."
 nine = players[["AtBat", "Hits", "HmRun", "Runs", "RBI", "Walks", "Years", "PutOuts", "Errors"]]
 train = players.index.isin(islr_training_rows())
 limits = {"min_samples_split": 10, "min_samples_leaf": 5}
@@ -251,7 +252,7 @@ RegressionTree(**limits, min_impurity_decrease=0.01 * y[train].var(ddof=0)).fit(
 # These are the twelve leaves of ISLR's Figure 8.4. Several rest on a handful of players. We now
 # grow the tree without that minimum gain, and cross-validate with six folds, as the book does.
 
-# %%
+# %% alt="Error against size: the training error keeps falling, while the cross-validated and test errors level off after a few leaves."
 book = RegressionTree(**limits, alpha="cv", cv=6).fit(nine[train], y[train])
 cartlib.plot_cv(book, test=(nine[~train], y[~train]))
 
@@ -261,6 +262,7 @@ test_mse = {
     for size in range(1, 22)
 }
 pd.Series(test_mse, name="test MSE")[[3, 6, min(test_mse, key=test_mse.get), 21]]
+
 
 # %% [markdown]
 # Compare ISLR's Figure 8.5. The training error keeps falling, while the two honest curves drop
@@ -275,8 +277,7 @@ pd.Series(test_mse, name="test MSE")[[3, 6, min(test_mse, key=test_mse.get), 21]
 # The folds are random, so the size chosen is random too. One seed proves little. Let us try a
 # hundred.
 
-
-# %%
+# %% alt="Bar charts of the size chosen over a hundred seeds on the book's half; three leaves win most often, with six folds or ten."
 def sizes(features, target, **settings):
     trees = (
         RegressionTree(**limits, alpha="cv", random_state=seed, **settings) for seed in range(100)
@@ -289,7 +290,7 @@ half = {
 }
 counts_by_size(pd.DataFrame(half))
 
-# %%
+# %% alt="Bar charts of the size chosen on all the rows: never three by the least error, and usually three by the one-standard-error rule."
 rules = {"least error": "min", "one-SE rule": "1se"}
 counts_by_size(
     pd.DataFrame(
@@ -346,23 +347,23 @@ problem.check(...)
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 4a
 # Cutting swaps four leaves for one, so it loses three.
 solution("4a", (60 - 24) / (4 - 1))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 4b
 # The leaves are {0}, {8, 8} and {1}, all exact. The lower node saves its RSS with one extra leaf. The root
 # saves its own with two, which is less for each, so the whole tree falls at once.
 solution("4b", min(3 * np.var([8, 8, 1]) / 1, 4 * np.var([0, 8, 8, 1]) / 2))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 4c
 # Take the last line of the path whose alpha is not above the price.
 solution("4c", tree.pruning_path().query("alpha <= 3.6")["n_leaves"].min())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 4d
 reveal("4d", problem.solution())
 

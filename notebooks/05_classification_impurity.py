@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -42,7 +41,7 @@ lecture.setup()
 # world in which cheap films mostly muddle through, while an expensive one needs stars to pay its
 # way, and then added a good deal of luck.
 
-# %%
+# %% alt="A tree of four leaves for films, beside its regions of budget and stars, coloured by the predicted outcome."
 films, outcome = figures.simulate_films(n=240, seed=0)
 tree = ClassificationTree(max_leaf_nodes=4).fit(films, outcome)
 cartlib.plot_tree_and_partition(tree, films, outcome)
@@ -60,14 +59,14 @@ cartlib.plot_tree_and_partition(tree, films, outcome)
 # %%
 tree.rules()
 
-# %%
+# %% alt="The same regions shaded by the size of their majority; the strip for expensive films with three stars is the palest."
 cartlib.plot_partition(tree, films, outcome, probabilities=True)
 
 # %% [markdown]
 # Now a region is shaded by the size of its majority, so that paler means less sure. `predict`
 # returns the label, and `predict_proba` the three shares.
 #
-# ## What is a mixed node?
+# ## Impurity: error rate, Gini and entropy
 #
 # A regression split was good if it left little spread in the children. For classes we want children
 # that are nearly **pure**, holding one class each. So we need an **impurity** $i(t)$: a number,
@@ -76,8 +75,11 @@ cartlib.plot_partition(tree, films, outcome, probabilities=True)
 # should be symmetric: renaming the classes must not change it. Three formulas in common use meet
 # them all.
 #
-# $$\text{error rate} = 1 - \max_k p_k, \qquad \text{Gini} = 1 - \sum_k p_k^2, \qquad
-# \text{entropy} = -\sum_k p_k \log_2 p_k .$$
+# $$\begin{aligned}
+# \text{error rate} &= 1 - \max_k p_k \\
+# \text{Gini} &= 1 - \sum_k p_k^2 \\
+# \text{entropy} &= -\sum_k p_k \log_2 p_k
+# \end{aligned}$$
 #
 # The **error rate** is the share of rows that the majority vote gets wrong. The **Gini index** is
 # the chance that two rows drawn from the node, with replacement, differ in class. The **entropy**
@@ -100,8 +102,9 @@ pd.DataFrame({name: {node: i(p) for node, p in nodes.items()} for name, i in mea
 # Gini gives 0, 0.5 and 0.8. Entropy gives 0, $\log_2 2 = 1$ and $\log_2 5 = 2.322$. With just two
 # classes, one share $p$ settles the other, and we can draw each measure as a curve.
 
-# %%
+# %% alt="Three impurities against the share of one class: Gini and entropy are rounded arches, and the error rate is two straight lines."
 figures.curves(measures)
+
 
 # %% [markdown]
 # All three vanish at the ends and peak in the middle. (Entropy is halved here so that the peaks
@@ -124,12 +127,17 @@ figures.curves(measures)
 # A large child must count for more than a small one. With $p(t) = n_t / n$ for the share of all
 # rows that reach leaf $t$, the impurity of a whole tree is
 #
-# $$I(T) = \sum_{\text{leaves } t} p(t)\, i(t) = \frac{7}{7 + 3} \cdot \frac{20}{49} + \frac{3}{7 + 3} \cdot 0 = \frac{2}{7} .$$
+# $$\begin{aligned}
+# I(T) &= \sum_{\text{leaves } t} p(t)\, i(t) \\
+# &= \frac{7}{7 + 3} \cdot \frac{20}{49} + \frac{3}{7 + 3} \cdot 0 = \frac{2}{7} .
+# \end{aligned}$$
 #
 # A split is scored by how far it lowers the impurity of its own node:
 #
-# $$\Delta i = i(t) - \frac{n_L}{n_t}\, i(t_L) - \frac{n_R}{n_t}\, i(t_R) = \frac{1}{2} - \frac{2}{7} = \frac{3}{14}.$$
-
+# $$\begin{aligned}
+# \Delta i &= i(t) - \frac{n_L}{n_t}\, i(t_L) - \frac{n_R}{n_t}\, i(t_R) \\
+# &= \frac{1}{2} - \frac{2}{7} = \frac{3}{14}.
+# \end{aligned}$$
 
 # %%
 def after(i, *children):
@@ -160,7 +168,7 @@ lecture.source(cartlib.core.scan.impurity_decrease)
 # shares. So the children's weighted impurity lies on the straight line, the *chord*, that joins
 # their two points on the curve, directly at the parent's $p$.
 
-# %%
+# %% alt="A chord under the Gini curve leaves a gap, which is the gain; a chord along the error rate's straight side leaves none."
 figures.chords([(gini, "Gini", [2, 5], [3, 0]), (misclassification, "error rate", [9, 1], [6, 4])])
 
 # %% [markdown]
@@ -176,7 +184,7 @@ figures.chords([(gini, "Gini", [2, 5], [3, 0]), (misclassification, "error rate"
 #
 # Even then it can be blind. Here are two ways to split a node of (400, 400).
 
-# %%
+# %% alt="Two splits of the same node as coloured bars: A has two mixed children, and B has one mixed child and one pure."
 splits = {"A": ([300, 100], [100, 300]), "B": ([200, 400], [200, 0])}
 figures.two_splits(splits)
 
@@ -187,6 +195,7 @@ pd.DataFrame(
         for name, i in measures.items()
     }
 )
+
 
 # %% [markdown]
 # Both splits misclassify 200 rows, an error rate of $1/4$. But B has finished with a quarter of the
@@ -200,8 +209,7 @@ pd.DataFrame(
 # class's standard deviation where Gini adds up the variances. It is zero when pure, symmetric and
 # concave.
 
-
-# %%
+# %% alt="The regions grown by Gini and by our own impurity, which are cut in a different order but look alike."
 def my_impurity(p):
     return np.sqrt(p * (1 - p)).sum()
 
@@ -231,8 +239,9 @@ figures.compare_partitions({"Gini": tree, "my_impurity": own}, films, outcome)
 pruned = ClassificationTree(alpha="cv").fit(films, outcome)
 pruned.pruning_path()[["alpha", "n_leaves", "risk"]].tail(5)
 
-# %%
+# %% alt="Error against size for the films: the training error keeps falling, and the cross-validated error is least at three leaves."
 cartlib.plot_cv(pruned)
+
 
 # %% [markdown]
 # The last line of the path says that the three-leaf tree is worth keeping until a leaf costs 50
@@ -243,7 +252,6 @@ cartlib.plot_cv(pruned)
 #
 # Some notes score a split by adding each child's impurity *divided* by its size. It sounds as if it
 # allows for size. Try it on seven rows whose classes, in order of $x$, are A A A B B A B.
-
 
 # %%
 def two_scores(X, y):
@@ -317,21 +325,21 @@ check("5e", ...)
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 5a
 solution("5a", 1 - 0.6**2 - 0.3**2 - 0.1**2)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 5b
 # The parent's Gini is 4/9. The children's are 7/32 and 3/8, and they hold 8 and 4 of the 12 rows.
 solution("5b", 4 / 9 - 8 / 12 * 7 / 32 - 4 / 12 * 3 / 8)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 5c
 # Each of the two leaves gets one row wrong.
 solution("5c", after(misclassification, [7, 1], [1, 3]) + 2 / 20)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 5d
 # Each half of its curve sags below its chords, so any split that keeps the majority does harm.
 reveal(
@@ -340,7 +348,7 @@ reveal(
 )
 
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 5e
 # This is the chance that three rows drawn from the node are not all of one class.
 def cubes(p):

@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -35,7 +34,7 @@ from cartlib import conditional_entropy, entropy, gain_ratio, information_gain, 
 lecture.setup()
 
 # %% [markdown]
-# ## Surprise
+# ## Surprisal and entropy
 #
 # News of something certain tells us nothing, and news of something rare tells us a lot. Also, two
 # independent pieces of news should tell us the sum of what each does, although their probabilities
@@ -52,7 +51,7 @@ lecture.setup()
 #
 # $$H(Y) = -\sum_k p_k \log_2 p_k .$$
 
-# %%
+# %% alt="Surprisal rises without limit as an outcome gets rarer, and the entropy of two classes peaks at one bit for a fair coin."
 figures.surprise()
 
 # %% [markdown]
@@ -83,7 +82,7 @@ chances = pd.Series({"A": 1 / 8, "B": 1 / 8, "C": 1 / 4, "D": 1 / 2}, name="p")
 code = pd.Series(cartlib.huffman_code(chances))
 chances.to_frame().assign(code=code, length=code.str.len(), surprisal=-np.log2(chances))
 
-# %%
+# %% alt="Huffman's code as a tree: the commonest outcome is one step from the root, and the two rarest are three."
 figures.code_tree(code, chances)
 
 # %% [markdown]
@@ -109,7 +108,7 @@ lecture.source(cartlib.core.impurity.entropy_of)
 # $\big(n \log_2 n - \sum_k n_k \log_2 n_k\big) / n$. Logarithms are slow, but those of whole
 # numbers can be looked up in a `table`.
 #
-# ## What remains after a question
+# ## Conditional entropy and information gain
 #
 # Let $Y$ be the class and $X$ a feature; in this tradition a feature is also called an
 # **attribute**. Once we hear that $X$ has the value $v$, only the rows with that value matter. The
@@ -125,7 +124,7 @@ lecture.source(cartlib.core.impurity.entropy_of)
 # This is the $\Delta i$ of lecture 05, with entropy as the impurity. Take 30 rows, with classes
 # (16, 14), and a question that divides them into (4, 13) and (12, 1).
 
-# %%
+# %% alt="Two bars, as wide as the children and as high as their entropies, under a line at the parent's entropy."
 x = np.repeat(["left", "left", "right", "right"], [4, 13, 12, 1])
 y = np.repeat(["first", "second", "first", "second"], [4, 13, 12, 1])
 figures.before_and_after(x, y)
@@ -197,9 +196,12 @@ counts.assign(entropy=counts.apply(entropy, axis=1).map("{:.4f}".format))
 # Nine days were a yes and five a no. The four overcast days all agree, while the rainy and the
 # sunny days are each split three to two. So the gain of `Outlook` is
 #
-# $$0.9403 - \Big(\frac{4}{14} \times 0 + \frac{5}{14} \times 0.9710 + \frac{5}{14} \times 0.9710\Big) = 0.247 .$$
+# $$\begin{aligned}
+# 0.9403 - \Big(\frac{4}{14} \times 0 &+ \frac{5}{14} \times 0.9710 \\
+# &+ \frac{5}{14} \times 0.9710\Big) = 0.247 .
+# \end{aligned}$$
 
-# %%
+# %% alt="The entropy left by each of four weather attributes, as bars under the starting entropy; Outlook leaves the least."
 figures.every_attribute(days, play)
 
 # %% [markdown]
@@ -212,7 +214,7 @@ figures.every_attribute(days, play)
 # A second classic, from Russell and Norvig, asks whether to wait for a table at a restaurant. In
 # twelve visits they waited six times.
 
-# %%
+# %% alt="The entropy left in the restaurant data: two of Patrons' three branches are pure, and every branch of Type is evenly mixed."
 visits = cartlib.load_restaurant()
 wait = visits.pop("WillWait")
 figures.every_attribute(visits[["Patrons", "Type"]], wait)
@@ -221,27 +223,29 @@ figures.every_attribute(visits[["Patrons", "Type"]], wait)
 # `Patrons`, how busy the place is, settles half of the visits outright and gains 0.541 of the one
 # bit. `Type` has more branches, but each is split evenly, so it gains nothing at all.
 #
-# ## A question too good to be true
+# ## Gain favours many values
 #
 # Give each day of tennis a serial number, and offer that as an attribute.
 
-# %%
+# %% alt="A bar chart of information gain, in which the serial number Day is far ahead of Outlook."
 with_id = days.assign(Day=[f"D{number}" for number in range(1, 15)])
 bars(
     with_id.apply(information_gain, y=play).sort_values(ascending=False), "information gain (bits)"
 )
+
 
 # %% [markdown]
 # `Day` wins by a mile. Every branch holds one row, so every branch is pure, and the gain is the
 # whole 0.940 bits. Yet tomorrow's number will match no branch. The trouble is general: **gain
 # favours attributes with many values**, because small groups look pure by chance.
 #
+# ## The gain ratio
+#
 # Quinlan's remedy is to charge for the question. Its **split information** is the entropy of the
 # answer itself, $H(X)$, which is large when the rows are scattered over many branches. The **gain
 # ratio** is the gain for each bit spent:
 #
 # $$\operatorname{GainRatio}(Y; X) = \frac{\operatorname{Gain}(Y; X)}{H(X)} .$$
-
 
 # %%
 def weigh(table, target):
@@ -309,22 +313,22 @@ problem.check(...)
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 6a
 # Half of the rows carry one bit of surprise, and the other half two.
 solution("6a", 1 / 2 * 1 + 1 / 2 * 2)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 6b
 # Only the mild branch is mixed. It has one bit, and two of the five days.
 solution("6b", entropy([2, 3]) - 2 / 5 * 1)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 6c
 # The split information is the entropy of the groups' sizes.
 solution("6c", 0.541 / entropy([2, 4, 6]))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 6d
 reveal("6d", problem.solution())
 

@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -75,7 +74,7 @@ lecture.step_through(figures.choosing(tennis, days, play), still=2)
 # the root. On sunny days `Humidity` does the same. `Outlook` is not on offer a second time, since
 # the rows in a branch all share its value.
 
-# %%
+# %% alt="The tennis tree: Outlook at the root, Wind under Rain, and Humidity under Sunny."
 tennis
 
 # %% [markdown]
@@ -98,11 +97,11 @@ lecture.source(cartlib.core.id3.id3)
 # so far by gain. Each of the `options` is an attribute with its gain, and `branch_out` makes a
 # child for each value of the one chosen. (`may_split` also applies a depth limit, if you set one.)
 #
-# ## Two awkward endings
+# ## Empty branches, ties, and running out of attributes
 #
 # The recipe has two cases that tennis never met. The restaurant shows one of them.
 
-# %%
+# %% alt="The restaurant tree, which tests Patrons, Hungry, Type and FriSat, and has an empty leaf for French."
 visits = cartlib.load_restaurant()
 wait = visits.pop("WillWait")
 restaurant = ID3Tree().fit(visits, wait)
@@ -124,13 +123,14 @@ restaurant.candidate_splits(visits, wait, node=1)[["feature", "gain"]].head(6)
 # Five attributes tie, at 0.252 bits. We take the first column, `Hungry`, but any of the five is
 # ID3.
 #
-# The other ending comes when the **attributes run out**. Add two days that look exactly like the
+# The other ending comes when the *attributes run out*. Add two days that look exactly like the
 # first one, but on which we did play.
 
 # %%
 again = pd.concat([days, days.iloc[[0, 0]]])
 noisy = ID3Tree().fit(again, [*play, "Yes", "Yes"])
 noisy.explain(days.iloc[0])
+
 
 # %% [markdown]
 # No question can separate identical days, so the last node stays mixed and its majority wins. This
@@ -143,7 +143,6 @@ noisy.explain(days.iloc[0])
 # with the fewest values, the one with the most, the one with the largest gain, and any one at
 # random. An empty branch has learned nothing, so we count only the leaves that hold rows.
 
-
 # %%
 def size(criterion, seed=0):
     nodes = ID3Tree(criterion=criterion, random_state=seed).fit(visits, wait).nodes()
@@ -153,7 +152,7 @@ def size(criterion, seed=0):
 sizes = pd.DataFrame({name: size(name) for name in ("least_values", "most_values", "gain")})
 sizes
 
-# %%
+# %% alt="A histogram of the sizes of random trees, with the gain's tree near its small end and the other two rules at its large end."
 at_random = [size("random", seed)["leaves"] for seed in range(500)]
 figures.tree_sizes(sizes.loc["leaves"], at_random)
 
@@ -179,7 +178,7 @@ xor = (puzzle["a"] ^ puzzle["b"]).rename("a XOR b")
 puzzle["hint"] = xor ^ (puzzle.index < 4)
 ID3Tree().fit(puzzle, xor).candidate_splits(puzzle, xor)[["feature", "gain"]]
 
-# %%
+# %% alt="Two trees for XOR: the greedy one takes the hint first and has eight leaves, and the smallest has four."
 trees_side_by_side(
     {"greedy": ID3Tree().fit(puzzle, xor), "smallest": ID3Tree().fit(puzzle[["a", "b"]], xor)},
     ratios=[2, 1],
@@ -208,7 +207,7 @@ ID3Tree().fit(warmth, ["No", "No", "Yes", "Yes", "Yes", "No"]).to_text()
 # CART, in turn, handles a category by dividing its values into two groups. Here are both methods on
 # the tennis data, each growing by entropy.
 
-# %%
+# %% alt="ID3's tennis tree of five leaves beside CART's deeper tree of seven."
 trees_side_by_side(
     {"ID3": tennis, "CART": ClassificationTree(criterion="entropy").fit(days, play)}, height=5.4
 )
@@ -235,6 +234,7 @@ scores = [
 ]
 len(scores), min(scores)
 
+
 # %% [markdown]
 # `score` is the **accuracy**, the share of rows classified correctly, and it is perfect every time.
 # The same argument goes on: any **Boolean function**, that is, any yes-or-no rule on yes-or-no
@@ -244,8 +244,7 @@ len(scores), min(scores)
 # **Parity**, "is an odd number of them true?", is never settled until the last, since flipping any
 # one attribute flips the answer. So every path must test everything.
 
-
-# %%
+# %% alt="Leaves against attributes on a logarithmic axis: parity doubles with each, majority nearly so, and all-true grows by one."
 def leaves_needed(d):
     bits = np.array(list(product([0, 1], repeat=d)))
     rules = {
@@ -281,7 +280,7 @@ pd.Series(
     name="test accuracy",
 )
 
-# %%
+# %% alt="Six handwritten digits, with the few pixels that the tree reads outlined in red."
 figures.pixels_read(models["tree"], test[:6], test_digit[:6])
 
 # %% [markdown]
@@ -323,23 +322,23 @@ check("7c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 7a
 # The rainy days are (3, 2). High humidity leaves (1, 1), and normal humidity (2, 1).
 solution("7a", cartlib.entropy([3, 2]) - 2 / 5 * 1 - 3 / 5 * cartlib.entropy([2, 1]))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 7b
 # More leaves, and some stay mixed: days that differed only in Outlook now look the same.
 # Under high humidity, Temperature and Wind tie. The first gives nine leaves and the second ten.
 solution("7b", ID3Tree().fit(days.drop(columns="Outlook"), play).get_n_leaves())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 7c
 # Each of the five tests has a "no" leaf, and one "yes" leaf ends the chain.
 solution("7c", leaves_needed(5)["all true"])
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 7d
 # A little: six leaves with rows against seven, from four tests each. Among the hungry, Type spreads
 # four visits over three branches, which spends 1.5 bits; its empty branch costs nothing.

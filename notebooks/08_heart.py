@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -79,7 +78,7 @@ figures.all_subsets(X["ChestPain"], y)
 # Happily there is a short cut: sort the levels by their share of disease, and try only the cuts
 # along that order.
 
-# %%
+# %% alt="The four kinds of chest pain in order of their share of disease, with asymptomatic far above the rest."
 figures.levels_in_order(X["ChestPain"], y)
 
 # %% [markdown]
@@ -128,7 +127,7 @@ stump.candidate_splits(X, y).query("feature == 'Ca'")[
 # First we lock away a third of the patients as a test set, keeping the same share of disease in
 # both parts. That is called *stratifying*.
 
-# %%
+# %% alt="The shape of the unpruned Heart tree, with many thin threads that end in tiny leaves."
 X_train, X_test, y_train, y_test = train_test_split(
     X, y, test_size=1 / 3, stratify=y, random_state=0
 )
@@ -150,7 +149,7 @@ pd.DataFrame(
 # but about only 73% of the test patients. We cross-validate on the training rows to find how much
 # of it to keep.
 
-# %%
+# %% alt="Error against size on Heart: the training error falls to zero, and the cross-validated and test errors stop improving after a few leaves."
 tree = ClassificationTree(alpha="cv").fit(X_train, y_train)
 cartlib.plot_cv(tree, test=(X_test, y_test))
 
@@ -159,7 +158,7 @@ cartlib.plot_cv(tree, test=(X_test, y_test))
 # about five leaves, and is least at nine. The orange test curve is drawn only for us to look at. It
 # played no part in the choice, and if we used it to choose, it would stop being a fair test.
 
-# %%
+# %% alt="The pruned Heart tree of nine leaves, with Thal at the root."
 tree
 
 # %% [markdown]
@@ -171,13 +170,14 @@ tree
 # The last split has patients over 65.5 healthier than those below, on the strength of five each.
 # Pruning by the least error can leave such twigs; `rule="1se"` would remove them.
 #
-# ## How good is it?
+# ## The confusion matrix
 #
 # One error rate hides two very different mistakes. A **confusion matrix** sets the truth against
 # the prediction, for the patients whom the tree has never seen.
 
-# %%
+# %% alt="A confusion matrix for the test patients, with 12 diseases missed and 6 false alarms."
 figures.confusion(y_test, tree.predict(X_test))
+
 
 # %% [markdown]
 # The diagonal holds the correct answers, 82% of them all. Of the patients who have the disease, the
@@ -187,7 +187,6 @@ figures.confusion(y_test, tree.predict(X_test))
 #
 # With so few test patients, we should ask how much of this is the luck of the draw. Let us repeat
 # the whole study, pruning and all, with a hundred different test sets.
-
 
 # %%
 def test_accuracy(seed):
@@ -203,7 +202,7 @@ pd.DataFrame(map(test_accuracy, range(100))).agg(["mean", "std", "min", "max"])
 # one 74%, and a single test set can say anything from 66% to 85%. Pruning buys a modest gain in
 # accuracy and a great gain in readability.
 #
-# ## One patient
+# ## Explaining one patient
 #
 # Whatever its accuracy, a tree can give its reasons. Here is a patient whose `Ca` was never
 # recorded.
@@ -222,7 +221,7 @@ tree.explain(patient)
 # To compare with R and with the textbook, we now use all the complete rows, and limit the tree to
 # depth three with at least ten patients in a leaf.
 
-# %%
+# %% alt="A Heart tree of depth three, in which two pairs of sibling leaves predict the same class."
 complete = X.dropna()
 shallow = ClassificationTree(max_depth=3, min_samples_leaf=10).fit(complete, y[complete.index])
 shallow
@@ -239,14 +238,14 @@ len(complete), shallow.get_n_leaves()
 # %%
 shallow.pruning_path()[["alpha", "n_leaves", "risk"]]
 
+
 # %% [markdown]
 # The split on `Age`, whose leaves both say no, goes too. Of the eight leaves, six remain, and they
 # make 45 errors among the 297 patients. R's rpart gives the same tree and the same path. Would
 # cross-validation choose those six leaves, starting from a deeper tree? We try a full tree, and one
 # grown under rpart's usual limits.
 
-
-# %%
+# %% alt="Bar charts of the size chosen over a hundred seeds; six leaves is the favourite from either starting tree."
 def sizes(**limits):
     trees = (ClassificationTree(alpha="cv", random_state=seed, **limits) for seed in range(100))
     return [tree.fit(complete, y[complete.index]).get_n_leaves() for tree in trees]
@@ -296,22 +295,22 @@ check("8c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 8a
 # Each level goes left or right. Leave out the two ways with an empty side, and halve for mirror images.
 solution("8a", (2**8 - 2) / 2)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 8b
 ill = complete[y[complete.index] == "Yes"]
 solution("8b", (shallow.prune(alpha=0).predict(ill) == "Yes").mean())
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 8c
 # Saying no costs 4p on average, and saying yes costs 1 - p. They are equal at p = 1/5.
 solution("8c", 1 / 5)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 8d
 # Fewer diseases are missed, and there are more false alarms.
 careful = ClassificationTree(max_leaf_nodes=tree.get_n_leaves())

@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -39,14 +38,17 @@ lecture.setup()
 #
 # A linear model and a tree assume different things about $f$:
 #
-# $$\text{linear: } h(x) = \beta_0 + \sum_{j=1}^d \beta_j x_j, \qquad \text{tree: } h(x) = \sum_{m=1}^M c_m \, \mathbf 1[x \in R_m].$$
+# $$\begin{aligned}
+# \text{linear: } h(x) &= \beta_0 + \sum_{j=1}^d \beta_j x_j \\
+# \text{tree: } h(x) &= \sum_{m=1}^M c_m \, \mathbf 1[x \in R_m]
+# \end{aligned}$$
 #
 # The linear model for two classes is *logistic regression*, which predicts one class where such a
 # sum is positive and the other where it is negative. Its **boundary** between the classes is a
 # straight line. Following ISLR's Figure 8.7, we make up two worlds, one with a slanted boundary and
 # one with a corner. Each model gets 200 training rows and is tested on many more.
 
-# %%
+# %% alt="Four panels: a line fits a slanted boundary where a tree builds a staircase, and a tree fits a corner where a line cannot."
 worlds = {
     "slanted": lambda X: X["x2"] > 0.8 * X["x1"],
     "corner": lambda X: (X["x1"] > -1) & (X["x2"] < 1),
@@ -73,7 +75,7 @@ figures.mean_test_errors(worlds, models, n=200, seeds=range(30))
 # These two are part of a wider family. Here are five of its members on one problem, whose true
 # boundary winds.
 
-# %%
+# %% alt="Five models' boundaries on one winding problem, from the lasso's straight line to a deep network's curve."
 figures.five_models()
 
 # %% [markdown]
@@ -132,7 +134,7 @@ lecture.source(cartlib.core.split.midpoint)
 # **A tree takes categories as they are.** Suppose that half of twelve shops do well. With subsets,
 # one split says so. With a dummy column for each shop, the tree has to name them one by one.
 
-# %%
+# %% alt="With subsets, one split separates the good shops; with dummy columns it takes a chain of seven leaves."
 shops = pd.DataFrame({"Shop": list("ABCDEFGHIJKL") * 5})
 sales = (shops["Shop"].isin(list("ADEGJL")) * 10).rename("Sales")
 fits = {
@@ -140,6 +142,7 @@ fits = {
     "dummies": RegressionTree().fit(pd.get_dummies(shops), sales),
 }
 trees_side_by_side(fits, width=8.5, height=6)
+
 
 # %% [markdown]
 # Both trees make the same predictions, but one has two leaves and the other seven. With noisy data
@@ -152,8 +155,7 @@ trees_side_by_side(fits, width=8.5, height=6)
 # some appear twice and others not at all. Let us see which feature takes the root in each of 500
 # such samples.
 
-
-# %%
+# %% alt="A bar chart of the feature at the root over bootstrap samples, led by Thal, ChestPain and Ca."
 def resampled(seed, **settings):
     patients = X.sample(frac=1, replace=True, random_state=seed)
     return ClassificationTree(**settings).fit(patients, y[patients.index])
@@ -169,7 +171,7 @@ bars(roots.value_counts(), "bootstrap samples with this feature at the root", di
 # close that a few patients decide the matter. And because growth is greedy, a new root gives every
 # node beneath it different rows to work on.
 
-# %%
+# %% alt="Two small trees from two bootstrap samples of the same patients, with different features at their roots."
 different = roots.drop_duplicates().index[:2]
 trees_side_by_side(
     {f"sample {seed}": resampled(seed, max_depth=2) for seed in different}, width=11, height=3.9
@@ -185,7 +187,7 @@ trees_side_by_side(
 # Every prediction is a mean of training targets, so it can never leave their range. Beyond the last
 # threshold, the last leaf goes on for ever.
 
-# %%
+# %% alt="Beyond the last month of data, the linear model keeps climbing and the tree goes flat."
 rng = np.random.default_rng(0)
 past = pd.DataFrame({"Month": np.arange(36)})
 demand = 20 + 2 * past["Month"] + rng.normal(0, 4, 36)
@@ -205,13 +207,16 @@ figures.forecast(
 # $\bar h(x)$ be the average of their predictions, and let $\mathbb E$ stand for averaging over
 # training sets and noise. The squared error on a new row then falls into three parts:
 #
-# $$\mathbb E\big[(y - h(x))^2\big] = \underbrace{\big(f(x) - \bar h(x)\big)^2}_{\text{bias}^2} + \underbrace{\mathbb E\big[(h(x) - \bar h(x))^2\big]}_{\text{variance}} + \underbrace{\sigma^2}_{\text{noise}} .$$
+# $$\begin{aligned}
+# \mathbb E\big[(y - h(x))^2\big] &= \underbrace{\big(f(x) - \bar h(x)\big)^2}_{\text{bias}^2} \\
+# &+ \underbrace{\mathbb E\big[(h(x) - \bar h(x))^2\big]}_{\text{variance}} + \underbrace{\sigma^2}_{\text{noise}} .
+# \end{aligned}$$
 #
 # To see it, write $y - h$ as $(y - f) + (f - \bar h) + (\bar h - h)$ and square. The first and last
 # terms average zero and are independent, so all the cross terms vanish. We take a sine wave for
 # $f$, and draw 200 training sets of 80 noisy points.
 
-# %%
+# %% alt="Many trees fitted to a sine wave: those of two leaves all miss it alike, and those of 40 scatter widely around it."
 grid = np.linspace(0, 1, 200)[:, None]
 samples = [
     (x, np.sin(2 * np.pi * x[:, 0]) + rng.normal(0, 0.4, 80)) for x in rng.random((200, 80, 1))
@@ -227,7 +232,7 @@ figures.many_fits(grid[:, 0], {m: curves[m] for m in (2, 6, 40)})
 # Each thin line is one tree. The two-leaf trees agree with one another, and all miss the wave in
 # the same way: bias. The trees of 40 leaves scatter wildly: variance.
 
-# %%
+# %% alt="As leaves are added the bias falls and the variance rises, and the total error is least at six leaves."
 figures.bias_and_variance(grid[:, 0], curves, noise=0.4**2)
 
 # %% [markdown]
@@ -273,22 +278,22 @@ check("9c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 9a
 # Everything beyond the last threshold lands in the leaf of x = 10.
 solution("9a", 3 * 10)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 9b
 # The same gap, between 4 and 5 years, but its middle is now taken on the new scale.
 solution("9b", (np.log(4) + np.log(5)) / 2)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 9c
 # ChestPain stands in for Thal at almost no cost, which is why the root changes so easily.
 solution("9c", ClassificationTree(max_depth=1).fit(X.drop(columns="Thal"), y).score(X, y))
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 9d
 # Along the right direction, the slanted boundary is a plain threshold.
 points = figures.points(200, rng)

@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -67,7 +66,7 @@ lecture.source(cartlib.core.forest.bootstrap, cartlib.core.forest.average)
 # start. The rows are equally likely unless you weight them. The package does bagging with its
 # forest classes, whose name we explain shortly. Let us try it on a noisy sine wave.
 
-# %%
+# %% alt="One tree, five trees and two hundred, averaged over a noisy sine wave; the staircase grows smoother and nears the truth."
 rng = np.random.default_rng(0)
 x = rng.random((80, 1))
 wave = np.sin(2 * np.pi * x[:, 0]) + rng.normal(0, 0.4, 80)
@@ -79,7 +78,7 @@ figures.bagging(RandomForestRegressor(200, min_samples_leaf=3).fit(x, wave), x, 
 # not reach the truth as the average in lecture 09 did. All these trees saw the same 80 points, and
 # where those happen to stray together, as at the right edge, every tree follows them.
 #
-# ## A test set for free
+# ## Out-of-bag error
 #
 # A given row escapes one draw with probability $1 - 1/n$, and so escapes a whole bootstrap sample
 # with probability
@@ -119,6 +118,7 @@ pd.Series(
 # %%
 lecture.source(cartlib.core.split.choose_split)
 
+
 # %% [markdown]
 # This is the function that handed `best_split` all the columns in lecture 03. `draw_columns` takes
 # `n_more` of those not yet tried. The loop nearly always runs once, and goes round again only so
@@ -127,7 +127,6 @@ lecture.source(cartlib.core.split.choose_split)
 #
 # Does $\rho$ fall? Measuring it takes many training sets, so we simulate them, with ten features,
 # and grow a forest of two trees on each.
-
 
 # %%
 def two_trees(max_features, seed):
@@ -153,7 +152,7 @@ pd.DataFrame({m: likeness(m) for m in (10, 3, 1)}).T.rename_axis("features drawn
 # one pair of trees across the points, and is far higher, because both trees track the same truth.
 # Now for the errors, on Heart.
 
-# %%
+# %% alt="Test error against the features drawn at each node: one tree gets worse as they get fewer, while the forest stays low."
 figures.decorrelation(X, y, n_features=[1, 2, 3, 5, 8, 13], n_trees=200, seeds=range(5))
 
 # %% [markdown]
@@ -162,7 +161,7 @@ figures.decorrelation(X, y, n_features=[1, 2, 3, 5, 8, 13], n_trees=200, seeds=r
 # few features slightly better: what each tree loses, their variety wins back. The gap between the
 # curves is what averaging buys. How many trees does it take?
 
-# %%
+# %% alt="Out-of-bag error falls quickly and then slowly with the number of trees, and ends lower for the forest than for bagging."
 figures.error_by_trees(
     X,
     y,
@@ -186,7 +185,7 @@ figures.error_by_trees(
 #
 # The fraction $\eta$ is the **learning rate**. Here are stumps at work on the same wave.
 
-# %%
+# %% alt="Three stages of boosting: above, the residuals and the stump fitted to them; below, the sum so far, which becomes a wave."
 boosted = GradientBoostingRegressor(n_estimators=30, learning_rate=0.5, max_depth=1).fit(x, wave)
 figures.boosting(boosted, x, wave, stages=[1, 2, 10])
 
@@ -221,7 +220,7 @@ lecture.source(cartlib.core.boost.boost)
 # Unlike a forest, boosting *can* overfit, as it goes on chasing whatever residuals are left. We
 # return to the salaries, now with all the features, and hold out a third of the players.
 
-# %%
+# %% alt="Test error against stages for three learning rates: the largest overfits at once, and the smaller ones reach a lower error."
 players = cartlib.load_hitters().dropna()
 salary = np.log(players.pop("Salary"))
 figures.learning_rates(players, salary, rates=[1, 0.1, 0.02], n_stages=400, seeds=range(5))
@@ -233,7 +232,7 @@ figures.learning_rates(players, salary, rates=[1, 0.1, 0.02], n_stages=400, seed
 # `staged_predict` gives the prediction after each. Setting `subsample` below one shows each tree
 # only a random part of the rows, which often helps too.
 #
-# ## Which features mattered?
+# ## Variable importance
 #
 # We cannot read hundreds of trees, so we summarise them. The usual **variable importance** adds up
 # the gains of all the splits on a feature, as a share of the total. To test it, we slip two columns
@@ -242,7 +241,7 @@ figures.learning_rates(players, salary, rates=[1, 0.1, 0.02], n_stages=400, seed
 # We also compute a second measure. **Permutation importance** shuffles one column of a *test* set,
 # and records how far the accuracy falls.
 
-# %%
+# %% alt="Two bar charts of importance: by gain a random category comes first, and by permutation both noise columns sit at zero."
 noisy = X.assign(
     RandomNumber=rng.random(len(X)), RandomCategory=pd.Categorical(rng.integers(0, 20, len(X)))
 )
@@ -253,12 +252,12 @@ forest = RandomForestClassifier(200).fit(train, y_train)
 shuffled = permutation_importance(forest, test, y_test, n_repeats=10, random_state=0)
 figures.importances(noisy.columns, forest.feature_importances_, shuffled)
 
+
 # %% [markdown]
 # By gain, the random category is the most important feature of all, and the random number outranks
 # real ones such as `Sex`. This is the bias of lecture 06 again. A column that offers many possible
 # splits can always find one that fits the training rows, and deep trees take the offer. Was our
 # noise just lucky? Here is the random category's rank, from the top, with ten fresh draws.
-
 
 # %%
 def rank_of_noise(seed, **settings):
@@ -288,16 +287,16 @@ pd.DataFrame(
     }
 ).T
 
+
 # %% [markdown]
 # Once it must pay, the noise drops to near the bottom. The price is that a real but faint effect, spread over many small
 # levels, may be passed over as well.
 #
-# ## Was it worth it?
+# ## Ensembles against one tree
 #
 # Finally, a fair race against one pruned tree. We run five-fold cross-validation ten times, with
 # different shuffles, and give every model the same folds. The tree chooses its $\alpha$ inside each
 # training set, and the ensembles are not tuned at all.
-
 
 # %%
 def errors(model, features, target, loss):
@@ -320,7 +319,7 @@ hitters_models = {
     "boosting": GradientBoostingRegressor(),
 }
 
-# %%
+# %% alt="The errors of four models over ten shuffles, on Heart and on Hitters; on average each ensemble beats the pruned tree."
 heart = pd.DataFrame({name: errors(m, X, y, zero_one_loss) for name, m in heart_models.items()})
 hitters = pd.DataFrame(
     {name: errors(m, players, salary, mean_squared_error) for name, m in hitters_models.items()}
@@ -380,22 +379,22 @@ check("10c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 10a
 # It must escape five draws, each with probability 4/5.
 solution("10a", (4 / 5) ** 5)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 10b
 # Most of it is the first term, which no number of trees can remove.
 solution("10b", 0.3 * 1 + (1 - 0.3) / 10 * 1)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 10c
 # Start at the mean, 4. The residual is 4, so add 2. The residual is now 2, so add 1.
 solution("10c", 4 + 4 / 2 + 2 / 2)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 10d
 # A patient counts once for each time drawn. The root's weight is 303, from fewer different patients.
 reveal("10d", bagged.estimators_[0].plot(max_leaves=4))

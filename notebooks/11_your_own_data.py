@@ -1,13 +1,12 @@
 # ---
 # jupyter:
 #   jupytext:
-#     cell_metadata_filter: tags,-all
 #     formats: ipynb,py:percent
-#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3
 #     language: python
@@ -112,7 +111,7 @@ X, y = X[y.notna()].drop(columns=flagged.index), y.dropna()
 # Next, is this regression or classification? We take a numeric target with fractions or many
 # different values as a quantity, and anything else as classes. Overrule that if you know better.
 
-# %%
+# %% alt="The distribution of the target; in the example, two classes of nearly equal size."
 numeric = pd.api.types.is_numeric_dtype(y)
 regression = numeric and (y.nunique() > min(10, len(y) / 2) or (y % 1 != 0).any())
 y = y if regression else y.convert_dtypes()
@@ -131,12 +130,12 @@ figures.target(y, regression)
 # small enough to read.
 
 # %%
-checked_text = X.select_dtypes(["str", "object"])
+checked_text = X.select_dtypes(["string", "object"])
 X = X.astype(dict.fromkeys(checked_text, "category"))
 strata = None if regression or y.value_counts().min() < 4 else y
 X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=strata, random_state=0)
 
-# %%
+# %% alt="Training and cross-validated error against the number of leaves, with the chosen size ringed."
 Tree = RegressionTree if regression else ClassificationTree
 leaf, folds = min(5, 1 + len(y) // 50), min(10, len(y_train))  # fewer for a tiny table
 tree = Tree(min_samples_leaf=leaf, alpha="cv", rule="1se", cv=folds).fit(X_train, y_train)
@@ -154,7 +153,7 @@ cartlib.plot_cv(tree)
 #
 # ## Draw and read
 
-# %%
+# %% alt="The pruned tree; in the example it has four leaves, with ChestPain at the root."
 tree
 
 # %% [markdown]
@@ -169,13 +168,13 @@ tree.rules().nlargest(10, "n")[["rule", "n", "prediction"]]
 # Trust a rule in proportion to its `n`. A leaf was chosen *because* its rows agreed, so its share
 # or its mean is a little more extreme than new rows will be.
 #
-# ## Test
+# ## Test against a baseline
 #
 # An error means little until it is compared with something. The **baseline** is the best constant,
 # the training mean or majority, which is our tree pruned to one leaf. We add a random forest, to
 # see how much accuracy the readable tree gives up.
 
-# %%
+# %% alt="Held-out error, with whiskers, for the constant, the tree and the forest; in the example each is lower than the one before."
 Forest = cartlib.RandomForestRegressor if regression else cartlib.RandomForestClassifier
 drawn = 1 / 3 if regression else "sqrt"  # the features that each node may search
 models = {
@@ -190,6 +189,7 @@ guesses, truth = (
 losses = guesses.sub(truth, axis=0) ** 2 if regression else guesses.ne(truth, axis=0)
 figures.held_out(losses, regression)
 
+
 # %% [markdown]
 # The whiskers are two standard errors each way. The tree has learned something if its bar is
 # clearly shorter than the constant's, with whiskers that do not overlap. If the forest's is clearly
@@ -197,14 +197,13 @@ figures.held_out(losses, regression)
 # explaining and predicting. With few test rows the whiskers are long, and the right conclusion may
 # be that you cannot tell.
 #
-# ## Would it happen again?
+# ## Is the tree stable?
 #
 # Before you tell anyone that the root's feature is the key to your problem, repeat the experiment
 # of lecture 09. We grow two levels on each of 50 bootstrap samples, and note which features they
 # use.
 
-
-# %%
+# %% alt="How often each feature takes the root, or a place just below it, over fifty bootstrap samples."
 def top_splits(seed):
     weight = cartlib.core.forest.bootstrap(np.ones(len(y_train)), np.random.default_rng(seed))
     nodes = Tree(max_depth=2, min_samples_leaf=leaf).fit(X_train, y_train, weight).nodes()
@@ -319,17 +318,17 @@ check("11b", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 11a
 # ccp_alpha is a price for each row.
 solution("11a", 0.02 * 500)
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 11b
 # The cp is a share of the root's risk, which is the last risk on the path.
 solution("11b", 15 / ours.pruning_path()["risk"].iloc[-1])
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 11c
 # Columns are matched by name, so the ones that we set aside do no harm.
 reveal(
@@ -339,7 +338,7 @@ reveal(
     ).head(10),
 )
 
-# %% tags=["hide-input"]
+# %% tags=["hide-input"] jupyter={"source_hidden": true}
 # Solution 11d
 # One feature takes every split, and the leaves are suspiciously clean.
 reveal("11d", Tree(max_leaf_nodes=4).fit(X_train.assign(Leak=y_train), y_train))
