@@ -68,7 +68,7 @@ class Boosting(Binary):
 
     @property
     def estimators_(self) -> Array:
-        """The regression trees: a row per stage, and a column per class if there are over two."""
+        """The regression trees, with a row per stage and, for over two classes, a column each."""
         return np.array(self.model_.members, object).reshape(-1, len(self.model_.learned["start"]))
 
     @property

@@ -89,7 +89,7 @@ class Forest(Binary):
 
     @property
     def estimators_(self) -> list[TreeEstimator]:
-        """The trees."""
+        """The trees, each an estimator of its own."""
         return self.model_.members
 
     @property

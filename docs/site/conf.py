@@ -4,9 +4,9 @@ project = html_title = "Decision trees"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-mathjax-offline"]
 html_theme = "furo"
 html_static_path = ["static"]
-html_css_files = ["course.css"]
+html_css_files, html_js_files = ["course.css"], ["course.js"]
 html_show_copyright = html_copy_source = False
-default_role = "code"
+default_role = "py:obj"  # a link, wherever the name is in the reference
 
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 2

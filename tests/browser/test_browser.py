@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from playwright.sync_api import expect
 
-from tools.refresh import NOTEBOOKS
+from tools.lectures import NOTEBOOKS
 
 expect.set_options(timeout=60_000)
 NOTEBOOK = "window.jupyterapp.shell.currentWidget.content"
@@ -62,6 +62,11 @@ def test_jupyterlab(page, lab, screenshot, tmp_path):
     go_to(page, "moving_threshold")
     assert_slides(page, figure)
     screenshot("lab-slider")
+    with page.expect_request(lambda request: request.method == "PUT" and ".ipynb" in request.url):
+        page.keyboard.press("Control+s")  # the slider still has the focus
+    active = page.evaluate(f"{NOTEBOOK}.activeCellIndex")
+    page.keyboard.press("Shift+Enter")
+    page.wait_for_function(f"{NOTEBOOK}.activeCellIndex == {active + 1}")
     go_to(page, "scan.scan")
     expect(
         page.locator(".jp-OutputArea code", has_text="def scan").locator("span").first
