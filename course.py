@@ -81,8 +81,8 @@ def install(extra: str) -> None:
         )
         if (result := pip(*project)).returncode:
             sys.exit(
-                f"{result.stderr[-1500:]}\nThat failed too. Check the network. If this Python is "
-                "very new, the libraries may not support it yet: run this with an earlier one."
+                f"{result.stderr[-1500:]}\nThat failed too. Check the network. If it works, the "
+                "libraries have no wheels for this Python here: run this with Python 3.13."
             )
     done.touch()
 
