@@ -30,7 +30,7 @@ PLAYER = """<div class="cartlib-steps" style="max-width: {width}px">
   Object.assign(slider, {{type: "range", min: 0, max: frames.length - 1, autocomplete: "off"}});
   slider.style.width = "100%";
   slider.setAttribute("aria-label", "Step through the figure");
-  slider.onkeydown = key => /^(Arrow|Page|Home|End)/.test(key.key) && key.stopPropagation() || null;
+  slider.onkeydown = e => {{ if (/^(Arrow|Page|Home|End)/.test(e.key)) e.stopPropagation(); }};
   slider.oninput = () => {{
     [image.alt, image.src] = frames[slider.value];
     slider.setAttribute("aria-valuetext", caption.textContent = image.alt);

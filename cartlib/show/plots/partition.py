@@ -190,7 +190,7 @@ def plot_partition(
 ) -> Axes:
     """Draw the regions of a tree that tests at most two columns, and the rows of `X` in them.
 
-    Regions have their leaves' colours, and are numbered as `rules()` lists them. With
+    Regions have their leaves' colours, and are numbered in the order of `rules()`. With
     `probabilities`, a class region is shaded by its majority's share. Rows with a missing value
     cannot be placed, and of a long table a random 5,000 are shown. `key=False` leaves out the
     legend or colour bar.
