@@ -54,6 +54,7 @@ def fit_or_predict(model, row, X, y):
 
 def run_cartlib(row, X, y, **extra):
     extra |= {"alpha": "cv"} if row.work == "cv" else {}
+    extra |= {"many_levels": None}  # the peers grow plain CART, and the work must be the same
     single = cartlib.RegressionTree, cartlib.ClassificationTree
     return fit_or_predict(estimator(row, single, cartlib, **extra), row, X, y)
 
