@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -281,22 +278,22 @@ check("1c", ...)
 #
 # Click a folded cell to see the working, and the line under it to see the answer.
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 1a
 # Seven years goes right, and so does 150 hits. Then undo the natural logarithm.
 solution("1a", np.exp(tree.predict([[7, 150]])[0]))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 1b
 # Each child counts once for each of its rows.
 solution("1b", (30 * 10 + 10 * 20) / (30 + 10))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 1c
 # Each level of tests can double the number of leaves, and each leaf makes one prediction.
 solution("1c", 2 * 2 * 2 * 2)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 1d
 # The new split divides the beginners by Hits, but only to fence off two players who hardly batted and
 # were paid well all the same. That says little about beginners.

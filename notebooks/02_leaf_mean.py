@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -281,22 +278,22 @@ check("2c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 2a
 # The best constant is the mean, 5.
 solution("2a", sum((value - 5) ** 2 for value in (2, 3, 7, 8)))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 2b
 # By the second form of the parabola, the rise is n times the squared distance. The data agree.
 solution("2b", rss(y.mean() + 0.5) - rss(y.mean()))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 2c
 # A weight of 2 is two copies of the row.
 solution("2c", np.mean([1, 2, 6, 6]))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 2d
 # The mean moves by ln(1000) / 90. The median stays put: that player was above it already.
 typo = y + np.log(1000) * (y == y.max())

@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -388,27 +385,27 @@ check("3e", ...)
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 3a
 # The mean is 5, so the residuals are -4, -3, 1, 2, 4, and S runs -4, -7, -6, -4.
 S, n_left = np.array([-4, -7, -6, -4]), np.arange(1, 5)
 solution("3a", max(S**2 * 5 / (n_left * (5 - n_left))))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 3b
 # One for each gap between distinct values, however many players share a value.
 solution("3b", (stump.candidate_splits(X, y)["feature"] == "Hits").sum())
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 3c
 # 263 players have room for six such leaves at most, and here the greedy splits happen to reach that.
 solution("3c", RegressionTree(min_samples_leaf=40).fit(X, y).get_n_leaves())
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 3d
 reveal("3d", problem.solution())
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 3e
 # This is what the line prints. S falls while the rows are below the mean, and then climbs back.
 # The gain is largest where S is far from zero and neither side is small.

@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -347,23 +344,23 @@ problem.check(...)
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 4a
 # Cutting swaps four leaves for one, so it loses three.
 solution("4a", (60 - 24) / (4 - 1))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 4b
 # The leaves are {0}, {8, 8} and {1}, all exact. The lower node saves its RSS with one extra leaf. The root
 # saves its own with two, which is less for each, so the whole tree falls at once.
 solution("4b", min(3 * np.var([8, 8, 1]) / 1, 4 * np.var([0, 8, 8, 1]) / 2))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 4c
 # Take the last line of the path whose alpha is not above the price.
 solution("4c", tree.pruning_path().query("alpha <= 3.6")["n_leaves"].min())
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 4d
 reveal("4d", problem.solution())
 

@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -325,21 +322,21 @@ check("5e", ...)
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 5a
 solution("5a", 1 - 0.6**2 - 0.3**2 - 0.1**2)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 5b
 # The parent's Gini is 4/9. The children's are 7/32 and 3/8, and they hold 8 and 4 of the 12 rows.
 solution("5b", 4 / 9 - 8 / 12 * 7 / 32 - 4 / 12 * 3 / 8)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 5c
 # Each of the two leaves gets one row wrong.
 solution("5c", after(misclassification, [7, 1], [1, 3]) + 2 / 20)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 5d
 # Each half of its curve sags below its chords, so any split that keeps the majority does harm.
 reveal(
@@ -348,7 +345,7 @@ reveal(
 )
 
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 5e
 # This is the chance that three rows drawn from the node are not all of one class.
 def cubes(p):

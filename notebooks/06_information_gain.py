@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -313,22 +310,22 @@ problem.check(...)
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 6a
 # Half of the rows carry one bit of surprise, and the other half two.
 solution("6a", 1 / 2 * 1 + 1 / 2 * 2)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 6b
 # Only the mild branch is mixed. It has one bit, and two of the five days.
 solution("6b", entropy([2, 3]) - 2 / 5 * 1)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 6c
 # The split information is the entropy of the groups' sizes.
 solution("6c", 0.541 / entropy([2, 4, 6]))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 6d
 reveal("6d", problem.solution())
 

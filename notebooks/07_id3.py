@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -322,23 +319,23 @@ check("7c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 7a
 # The rainy days are (3, 2). High humidity leaves (1, 1), and normal humidity (2, 1).
 solution("7a", cartlib.entropy([3, 2]) - 2 / 5 * 1 - 3 / 5 * cartlib.entropy([2, 1]))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 7b
 # More leaves, and some stay mixed: days that differed only in Outlook now look the same.
 # Under high humidity, Temperature and Wind tie. The first gives nine leaves and the second ten.
 solution("7b", ID3Tree().fit(days.drop(columns="Outlook"), play).get_n_leaves())
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 7c
 # Each of the five tests has a "no" leaf, and one "yes" leaf ends the chain.
 solution("7c", leaves_needed(5)["all true"])
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 7d
 # A little: six leaves with rows against seven, from four tests each. Among the hungry, Type spreads
 # four visits over three branches, which spends 1.5 bits; its empty branch costs nothing.

@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -295,22 +292,22 @@ check("8c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 8a
 # Each level goes left or right. Leave out the two ways with an empty side, and halve for mirror images.
 solution("8a", (2**8 - 2) / 2)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 8b
 ill = complete[y[complete.index] == "Yes"]
 solution("8b", (shallow.prune(alpha=0).predict(ill) == "Yes").mean())
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 8c
 # Saying no costs 4p on average, and saying yes costs 1 - p. They are equal at p = 1/5.
 solution("8c", 1 / 5)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 8d
 # Fewer diseases are missed, and there are more false alarms.
 careful = ClassificationTree(max_leaf_nodes=tree.get_n_leaves())

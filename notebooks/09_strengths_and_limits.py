@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -278,22 +275,22 @@ check("9c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 9a
 # Everything beyond the last threshold lands in the leaf of x = 10.
 solution("9a", 3 * 10)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 9b
 # The same gap, between 4 and 5 years, but its middle is now taken on the new scale.
 solution("9b", (np.log(4) + np.log(5)) / 2)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 9c
 # ChestPain stands in for Thal at almost no cost, which is why the root changes so easily.
 solution("9c", ClassificationTree(max_depth=1).fit(X.drop(columns="Thal"), y).score(X, y))
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 9d
 # Along the right direction, the slanted boundary is a plain threshold.
 points = figures.points(200, rng)

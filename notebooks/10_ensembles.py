@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -379,22 +376,22 @@ check("10c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 10a
 # It must escape five draws, each with probability 4/5.
 solution("10a", (4 / 5) ** 5)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 10b
 # Most of it is the first term, which no number of trees can remove.
 solution("10b", 0.3 * 1 + (1 - 0.3) / 10 * 1)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 10c
 # Start at the mean, 4. The residual is 4, so add 2. The residual is now 2, so add 1.
 solution("10c", 4 + 4 / 2 + 2 / 2)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 10d
 # A patient counts once for each time drawn. The root's weight is 303, from fewer different patients.
 reveal("10d", bagged.estimators_[0].plot(max_leaves=4))

@@ -1,16 +1,13 @@
 # ---
 # jupyter:
 #   jupytext:
+#     cell_metadata_filter: tags,alt,-all
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version,-kernelspec
 #     text_representation:
 #       extension: .py
 #       format_name: percent
 #       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
 # ---
 
 # %% [markdown]
@@ -318,17 +315,17 @@ check("11b", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 11a
 # ccp_alpha is a price for each row.
 solution("11a", 0.02 * 500)
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 11b
 # The cp is a share of the root's risk, which is the last risk on the path.
 solution("11b", 15 / ours.pruning_path()["risk"].iloc[-1])
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 11c
 # Columns are matched by name, so the ones that we set aside do no harm.
 reveal(
@@ -338,7 +335,7 @@ reveal(
     ).head(10),
 )
 
-# %% tags=["hide-input"] jupyter={"source_hidden": true}
+# %% tags=["hide-input"]
 # Solution 11d
 # One feature takes every split, and the leaves are suspiciously clean.
 reveal("11d", Tree(max_leaf_nodes=4).fit(X_train.assign(Leak=y_train), y_train))

@@ -8,7 +8,7 @@ from typing import Any
 import jupytext
 from nbformat import NotebookNode
 
-from .lectures import NAMES, NOTEBOOKS, ROOT
+from .lectures import NAMES, NOTEBOOKS
 
 KEPT = ("tags", "alt")  # the metadata of a cell that both sides hold
 
@@ -31,7 +31,7 @@ def digest(notebook: NotebookNode) -> str:
 
 def script_of(notebook: NotebookNode) -> str:
     """The text that JupyterLab would save for this notebook."""
-    config = jupytext.config.load_jupytext_config(str(ROOT / "pyproject.toml"))
+    config = jupytext.config.load_jupytext_config(str(NOTEBOOKS / "any.ipynb"))
     return jupytext.writes(notebook, "py:percent", config=config)
 
 
