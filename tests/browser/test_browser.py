@@ -148,17 +148,16 @@ def test_no_internal_link_is_broken(site_folder):
 
 
 @pytest.mark.parametrize("theme", ["light"])
-def test_jupyterlab_typesets_the_formulas_and_nothing_else(page, lab):
+def test_jupyterlab_typesets_the_formulas_and_nothing_else(page, lab, tmp_path):
     """The site's parser counts the formulas, so a pair of dollar signs in prose shows up."""
+    (settings := tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension").mkdir()
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')  # every cell
     parser = MarkdownIt().use(dollarmath_plugin, double_inline=True).enable("table")
     for path in sorted(NOTEBOOKS.glob("*.ipynb")):
         prose = [c.source for c in nbformat.read(path, 4).cells if c.cell_type == "markdown"]
         expected = [parser.render(text).count('class="math') for text in prose]
         page.goto(lab(f"notebooks/{path.name}") + "&reset")
         expect(page.locator(".jp-MarkdownCell h1").first).to_be_visible()
-        page.evaluate(
-            f"{NOTEBOOK}.notebookConfig = {{...{NOTEBOOK}.notebookConfig, windowingMode: 'none'}}"
-        )
         cells = page.locator(".jp-MarkdownCell .jp-RenderedMarkdown")
         expect(cells).to_have_count(len(prose))
         for cell, count in zip(cells.all(), expected, strict=True):
