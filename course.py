@@ -5,6 +5,7 @@ from __future__ import annotations  # so that an old Python gets as far as the m
 import atexit
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 import venv
@@ -70,7 +71,9 @@ def install(extra: str) -> None:
     if works and done.exists():
         return
     print("Setting up .venv; the first time takes a few minutes.", flush=True)
-    if not works:  # none yet, or what a failed attempt left, perhaps with another Python
+    made_by = "".join(path.read_text("utf-8") for path in VENV.glob("pyvenv.cfg"))
+    ours = f"= {platform.python_version()}\n" in made_by and any(BIN.glob("pip*"))
+    if not (works or ours):  # none yet, or what a failed attempt with another Python left
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
     project = "-e", f".[{extra}]" if extra else "."
     if pip("-c", "constraints.txt", *project).returncode:
