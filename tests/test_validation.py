@@ -92,6 +92,9 @@ def test_refresh_lists_the_sentences_that_are_now_false(tmp_path):
     stem.with_suffix(".py").write_text(cells)
     data.write_text("0.251 0.75")
     assert [remark[:18] for remark in refresh(stem)] == ["tied 0.25 to 0.251"]
+    replace(stem.with_suffix(".py"), "is 0.25", "is 0.75")  # a slip that another number fits
+    assert refresh(stem)[0].startswith("NOW FALSE")
+    replace(stem.with_suffix(".py"), "is 0.75", "is 0.25")
     data.write_text("0.75 0.251")  # another number would now vouch for it
     assert refresh(stem) == ['NOW FALSE: 0.25 has become 0.75, in "The first is 0.25."']
     assert unsupported(nbformat.read(stem.with_suffix(".ipynb"), 4)) == ["0.25"]

@@ -1,8 +1,8 @@
 """Tie each number in a lecture's prose to the one output that it quotes, and check the ties.
 
-A tie is a line in the notebook's metadata: the paragraph's cell, the number as quoted, the cell
-that computes it, and its position among that cell's numbers. Cells are named by a digest of their
-source, so a tie outlives edits elsewhere. The prose itself keeps its plain numbers.
+A tie is a line in the notebook's metadata: a sentence and a position among its numbers; a cell and
+a position among that cell's numbers; and the number as quoted. A cell is named by a digest of its
+source, and a sentence by one of its words alone, so a tie outlives a change to the digits.
 """
 
 import hashlib
@@ -24,6 +24,7 @@ class Quote(NamedTuple):
     cell: int
     text: str
     sentence: str
+    position: int
 
     @property
     def decimals(self) -> int:
@@ -66,14 +67,14 @@ def quotes(notebook: NotebookNode) -> Iterator[Quote]:
     for i, cell in enumerate(notebook.cells):
         text = cell.source.replace("{,}", ",").replace("\\%", "%") * (cell.cell_type == "markdown")
         for sentence in re.split(r"(?<=[.?!])\s+(?=[A-Z`*(])|\n\n(?![^`]*```\n)", text):
-            for number in NUMBER.findall(NOT_A_RESULT.sub(" ", sentence)):
-                quote = Quote(i, number, " ".join(sentence.split()))
+            for position, number in enumerate(NUMBER.findall(NOT_A_RESULT.sub(" ", sentence))):
+                quote = Quote(i, number, " ".join(sentence.split()), position)
                 if quote.decimals or value(number) >= 10:
                     yield quote
 
 
 def label(quote: Quote) -> str:
-    return f"{quote.text} {name_of(quote.sentence)}"
+    return f"{name_of(NUMBER.sub('#', quote.sentence))} {quote.position}"
 
 
 def places(notebook: NotebookNode) -> dict[str, tuple[int, str]]:
@@ -86,27 +87,31 @@ def places(notebook: NotebookNode) -> dict[str, tuple[int, str]]:
     }
 
 
-def as_dict(ties: list[str]) -> dict[str, str]:
-    return dict(tie.split(" = ") for tie in ties)
+def as_dict(ties: list[str]) -> dict[str, list[str]]:
+    return {name: rest for name, *rest in (tie.split(" = ") for tie in ties)}
 
 
 def unsupported(notebook: NotebookNode) -> list[str]:
-    """The quoted numbers that have no tie, or do not round from the number they are tied to."""
+    """The quoted numbers that are not as they were tied, or do not round from their output."""
     ties, found = as_dict(notebook.metadata.get("quotes", [])), places(notebook)
-    tied = ((quote, found.get(ties.get(label(quote), ""))) for quote in quotes(notebook))
-    return [quote.text for quote, place in tied if not (place and quote.rounds_from(place[1]))]
+
+    def holds(quote: Quote) -> bool:
+        address, text = ties.get(label(quote), ["", ""])
+        return text == quote.text and address in found and quote.rounds_from(found[address][1])
+
+    return [quote.text for quote in quotes(notebook) if not holds(quote)]
 
 
 def tie_quotes(notebook: NotebookNode, old: list[str]) -> tuple[list[str], list[str]]:
     """The ties after a run, and remarks on the new ones and on the sentences that are false.
 
-    A tie stays while its sentence and its cell do. Otherwise a quote takes the nearest number that
-    fits: a result before a setting, and one above it before one below.
+    A tie stays while its sentence's words and its cell do. Otherwise a quote takes the nearest
+    number that fits: a result before a setting, and one above it before one below.
     """
     ties, found, kept, remarks = as_dict(old), places(notebook), {}, []
     for quote in quotes(notebook):
-        if (address := ties.get(label(quote), "")) in found:
-            kept[label(quote)] = address
+        if (address := ties.get(label(quote), [""])[0]) in found:
+            kept[label(quote)] = f"{address} = {quote.text}"
             if not quote.rounds_from(now := found[address][1]):
                 remarks.append(f'NOW FALSE: {quote.text} has become {now}, in "{quote.sentence}"')
             continue
@@ -118,7 +123,8 @@ def tie_quotes(notebook: NotebookNode, old: list[str]) -> tuple[list[str], list[
         if not fitting:
             remarks.append(f'NOW FALSE: nothing computes {quote.text}, in "{quote.sentence}"')
             continue
-        address = kept[label(quote)] = min(fitting, key=lambda pair: pair[0])[1]
+        address = min(fitting, key=lambda pair: pair[0])[1]
+        kept[label(quote)] = f"{address} = {quote.text}"
         i, number = found[address]
         remarks.append(f"tied {quote.text} to {number} in: {notebook.cells[i].source[-60:]!r}")
-    return [f"{quote} = {address}" for quote, address in kept.items()], remarks
+    return [f"{name} = {tie}" for name, tie in kept.items()], remarks
