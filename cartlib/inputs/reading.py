@@ -17,7 +17,6 @@ Rows = list[list[str]]
 LAYOUT = {"header", "skiprows", "names"}  # given one of these, we do not look for the header
 LINES = {"nrows", "comment", "on_bad_lines", "quoting", "quotechar", "escapechar"}  # nor check rows
 DECIMAL = re.compile(r"(?m)^-?\d+([.,])(?:\d\d?|\d{4,})$")
-csv.field_size_limit(2**31 - 1)  # under the wrong separator, a wide row is one enormous cell
 
 
 def read_table(path: str | Path, target: str | None = None, **options: Any) -> Any:
@@ -98,6 +97,7 @@ def read_text(path: Path, target: Any, options: Options) -> pd.DataFrame:
             ".xlsx. Otherwise pass, for instance, encoding='cp1252', 'cp949' or 'utf-16'."
         ) from error
     given = options.pop("delimiter", None) or options.get("sep")
+    csv.field_size_limit(2**31 - 1)  # under the wrong separator, a wide row is one enormous cell
     tops = {sep: [*split(lines[:TOP], sep)] for sep in ([given] if given else ",\t;|")}
 
     def evidence(sep: str) -> tuple[bool, int, bool]:
