@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from .lectures import NAMES, NOTEBOOKS
 
-KEPT = ("tags", "alt")  # the metadata of a cell that both sides hold
+KEPT = ("tags", "alt", "slide")  # the metadata of a cell that both sides hold
 
 
 class Conflict(Exception):
