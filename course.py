@@ -29,6 +29,7 @@ COMMANDS = {
     "update": ("take the newest course, keeping your versions", None, [["-m", "tools.update"]]),
     "refresh": ("sync each pair and store fresh outputs", "course", [["-m", "tools.refresh"]]),
     "site": ("build the site in build/site", "site", [["-m", "tools.build_site"]]),
+    "slides": ("make a slide deck of each lecture", "slides", [["-m", "tools.slides"]]),
     "browser": (
         "test JupyterLab and the site in Chromium",
         "browser",
