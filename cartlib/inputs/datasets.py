@@ -1,4 +1,4 @@
-"""The course's four data sets. data/README.md describes and credits them."""
+"""The course's five data sets. data/README.md describes and credits them."""
 
 from pathlib import Path
 
@@ -21,6 +21,11 @@ def load_hitters() -> pd.DataFrame:
 def load_heart() -> pd.DataFrame:
     """303 patients: 13 features, and `AHD`, whether angiography found heart disease."""
     return _load("Heart")
+
+
+def load_default() -> pd.DataFrame:
+    """10,000 simulated card holders: three features, and `default`, which is Yes for 333."""
+    return _load("Default")
 
 
 def load_play_tennis() -> pd.DataFrame:
