@@ -20,7 +20,8 @@ class Labels:
     def __init__(self, model: Model) -> None:
         self.model, self.nodes, value = model, model.tree.nodes, model.tree.value
         self.predictions, leaf = model.predictions().tolist(), self.nodes["n_children"] == 0
-        self.number = value[:, 0] if model.classes is None else value.max(axis=1)
+        value = value if model.rate_of is None else value[:, [model.rate_of]]
+        self.number = value.max(axis=1)  # the mean, the majority's share, or the rate
         self.kind = majority(value)  # leaves of different classes differ already
         self.leaves = [np.unique(self.number[leaf & (self.kind == k)]) for k in range(len(value.T))]
 
@@ -36,8 +37,10 @@ class Labels:
         return text(number, decimals)
 
     def prediction(self, t: int) -> str:
-        """A class; or a mean, to the precision that the target's spread deserves."""
+        """A class, or its rate; or a mean, to the precision that the target's spread deserves."""
         value, spread = self.predictions[t], math.sqrt(abs(self.nodes["impurity"][0]))
+        if self.model.classes is not None and self.model.rate_of is not None:
+            return f"{self.share(t)} {value_text(self.model.classes[self.model.rate_of])}"
         if self.model.classes is not None:
             return value_text(value)
         if not spread:
@@ -46,8 +49,8 @@ class Labels:
         return self.told_apart(t, mean_text, max([2 - math.floor(math.log10(spread)), *two_digits]))
 
     def share(self, t: int) -> str:
-        """The majority's share. Only a pure node reads 100%."""
-        return self.told_apart(t, "{:.{}%}".format, 0, 1.0)
+        """The majority's share, or the rate. Only a pure node reads 0% or 100%."""
+        return self.told_apart(t, "{:.{}%}".format, int(0 < self.number[t] < 0.1), 0.0, 1.0)
 
     def size(self, t: int) -> str:
         """A share is of the weight if rows are weighted, and otherwise of their number."""
@@ -55,7 +58,8 @@ class Labels:
         amount = f"weight {weight:,.0f}" if 1e3 <= weight < 1e9 else f"weight {weight:.4g}"
         if self.model.classes is None or not n_rows:
             return f"n = {n_rows:,}" + f", {amount}" * self.model.weighted
-        return f"{self.share(t)} of {amount if self.model.weighted else format(n_rows, ',')}"
+        basis = f"of {amount if self.model.weighted else format(n_rows, ',')}"
+        return f"{self.share(t)} {basis}" if self.model.rate_of is None else basis
 
     def summary(self, t: int) -> str:
         return f"{self.prediction(t)} ({self.size(t)})"

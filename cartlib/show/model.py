@@ -27,6 +27,7 @@ class Model(NamedTuple):
     alpha: float | None = None
     known_path: Path | None = None
     scores: Scores | None = None
+    rate_of: int | None = None  # in a picture, the class whose share every node shows
 
     def path(self) -> Path:
         return self.known_path or pruning_path(self.grown, self.classes is None)

@@ -29,7 +29,7 @@ class Box:
     label_height: float = 0.0
 
 
-def choose_boxes(model: Model, most_tips: int, words: bool) -> list[Box]:
+def choose_boxes(model: Model, most_tips: int, words: bool, numbers: bool = False) -> list[Box]:
     """The top of the tree, level by level, with at most this many loose ends."""
     tree, branches, labels = model.tree, Branches(model), Labels(model)
     heading = model.target_name if model.classes is not None else f"mean {model.target_name}"
@@ -39,7 +39,8 @@ def choose_boxes(model: Model, most_tips: int, words: bool) -> list[Box]:
         if box.node is None:
             continue
         t, n_children = box.node, len(tree.children(box.node))
-        box.title, box.detail = wrapped(labels.prediction(t)), labels.size(t)
+        box.title = wrapped(labels.prediction(t))
+        box.detail = labels.size(t) + f"\nnode {t}" * numbers
         room = most_tips - n_tips + 1
         if n_children > room and (t or room < 2):
             n_leaves = (tree.is_below(t) & (tree.nodes["n_children"] == 0)).sum()

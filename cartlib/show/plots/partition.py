@@ -187,15 +187,16 @@ def plot_partition(
     *,
     probabilities: bool = False,
     key: bool = True,
+    rate_of: Any = None,
 ) -> Axes:
     """Draw the regions of a tree that tests at most two columns, and the rows of `X` in them.
 
     Regions have their leaves' colours, and are numbered in the order of `rules()`. With
     `probabilities`, a class region is shaded by its majority's share. Rows with a missing value
     cannot be placed, and of a long table a random 5,000 are shown. `key=False` leaves out the
-    legend or colour bar.
+    legend or colour bar. `rate_of` is as in `plot_tree`.
     """
-    model = model_of(estimator)
+    model = model_of(estimator, rate_of)
     columns, schema, ax = columns_to_draw(model), model.schema, style.new_axes(ax, (6, 4.5))
     check_index(X, y=y)
     x = None if X is None else model.convert(X)
@@ -210,7 +211,8 @@ def plot_partition(
         levels = extent(NUMBER, np.r_[model.predictions(), heights]) if steps else [(-0.5, 0.5)]
         whole.append(levels)
         jitter.append(not steps)
-    labels = draw_regions(ax, model, columns, whole, probabilities and model.classes is not None)
+    shaded = probabilities and model.classes is not None and rate_of is None
+    labels = draw_regions(ax, model, columns, whole, shaded)
     for axis, j in zip((ax.xaxis, ax.yaxis), columns, strict=False):
         label_axis(axis, schema.name(j), schema.columns[j])
     if steps:
@@ -244,13 +246,13 @@ def plot_tree_and_partition(estimator: Any, X: Any = None, y: Any = None, **opti
     """The tree beside its regions; returns both Axes. `options` go to `plot_tree`."""
     model = model_of(estimator)
     columns_to_draw(model)
-    boxes = choose_boxes(model, 12, options.get("text", True))
+    boxes = choose_boxes(model, 12, options.get("text", True), options.get("numbers", False))
     width, height = np.array(place(boxes, model.classes is not None)) / 72
     widths = [max(width + 0.3, 3.4), 4.4]
     size = sum(widths) + 1.3, max(height + 0.4, 4)
     _, axes = plt.subplots(1, 2, figsize=size, width_ratios=widths, layout="constrained")
     axes[1].spines[["top", "right"]].set_visible(False)
     axes[0].set_axis_off()
-    plot_partition(estimator, X, y, axes[1])
+    plot_partition(estimator, X, y, axes[1], rate_of=options.get("rate_of"))
     plot_tree(estimator, axes[0], **options).legend([], [], frameon=False).remove()
     return Panels(*axes)

@@ -46,14 +46,17 @@ LOOK: dict[Any, Any] = {
 }
 
 
-def model_of(estimator: Any) -> Model:
+def model_of(estimator: Any, rate_of: Any = None) -> Model:
     model = estimator.model_ if hasattr(type(estimator), "model_") else None
     if not isinstance(model, Model):
         raise TypeError(
             f"Only a single cartlib tree can be drawn, not a {type(estimator).__name__}. "
             "An ensemble's trees are in its estimators_."
         )
-    return model
+    classes = [] if model.classes is None else model.classes.tolist()
+    if rate_of is not None and rate_of not in classes:
+        raise ValueError(f"rate_of must be one of the tree's classes, {classes[:10]}.")
+    return model if rate_of is None else model._replace(rate_of=classes.index(rate_of))
 
 
 def new_axes(ax: Axes | None, size: tuple[float, float] = (7, 4)) -> Axes:
@@ -83,7 +86,10 @@ def node_colours(model: Model) -> Array:
     value = model.tree.value
     if model.classes is None:
         return np.asarray(MEANS(mean_scale(model)(value[:, 0])))[:, :3]
-    return tint(class_colours(len(model.classes))[majority(value)], 0.3)
+    colours = class_colours(len(model.classes))
+    if (k := model.rate_of) is not None:
+        return tint(colours[k], 0.7 * value[:, [k]] / (value[:, k].max() or 1))
+    return tint(colours[majority(value)], 0.3)
 
 
 @cache

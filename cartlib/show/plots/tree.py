@@ -1,6 +1,7 @@
 """Draw a tree: conditions on the edges, sizes and predictions in the nodes."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -107,34 +108,39 @@ def plot_tree(
     max_leaves: int | None = None,
     text: bool = True,
     highlight: Collection[int] = (),
+    numbers: bool = False,
+    rate_of: Any = None,
 ) -> Axes:
     """Draw a fitted tree, and return the Axes. Without `ax`, the figure is sized to fit.
 
     A tree of up to `max_leaves` leaves (32 by default, 256 at most) is drawn whole. Of a larger
     one, or one that `ax` has no room for in 7-point type, the top is drawn, and a dashed box counts
-    the leaves under it. `text=False` draws the shape alone. `highlight` lists nodes to mark.
+    the leaves under it. `text=False` draws the shape alone. `highlight` lists nodes to mark,
+    and `numbers` numbers them as in `nodes()`. `rate_of` names a class, whose share every node then
+    shows in place of its majority.
     """
-    model = model_of(estimator)
+    model = model_of(estimator, rate_of)
     n_tips = model.tree.n_leaves
     if max_leaves is None:
         n_tips = min(n_tips, 256) if not text else n_tips if n_tips <= 32 else 16
     elif whole("max_leaves", max_leaves, 1) > 256:
         raise ValueError("max_leaves is past the limit of 256. Use to_text() or rules(), or prune.")
-    return draw_tree(model, ax, min(n_tips, max_leaves or n_tips), text, highlight)
+    choose = partial(choose_boxes, model, words=text, numbers=numbers)
+    return draw_tree(model, ax, min(n_tips, max_leaves or n_tips), choose, highlight)
 
 
 def draw_tree(
-    model: Model, ax: Axes | None, n_tips: int, text: bool, highlight: Any, column: float = np.inf
+    model: Model, ax: Axes | None, n_tips: int, choose: Any, highlight: Any, column: float = np.inf
 ) -> Axes:
-    """`column` is the width, in points, into which a new figure will be shrunk."""
+    """`choose` gives the boxes. A new figure will be shrunk into a `column` of so many points."""
     if ax:
         blank(ax, model, axes_size(ax)[0])
     room = axes_size(ax) if ax else (column, np.inf)
     while True:  # draw less of the tree until its text is legible
-        boxes = choose_boxes(model, n_tips, text)
+        boxes = choose(n_tips)
         width, height = place(boxes, strip=model.classes is not None)
         scale = min(room[0] / width, room[1] / height, 1.15)
-        if scale >= SMALLEST or n_tips == 1 or not text:
+        if scale >= SMALLEST or n_tips == 1 or not boxes[0].detail:
             break
         n_tips = min(n_tips - 1, max(1, int(n_tips * (scale / SMALLEST) ** 0.5)))
     if not ax:
@@ -157,7 +163,8 @@ def draw_tree(
 
 def picture(model: Model) -> tuple[dict[str, Any], dict[str, Any]]:
     """As much of the top of the tree as is legible in a notebook's output."""
-    figure = draw_tree(model, None, min(model.tree.n_leaves, 32), True, (), CELL).get_figure(True)
+    n_tips, choose = min(model.tree.n_leaves, 32), partial(choose_boxes, model, words=True)
+    figure = draw_tree(model, None, n_tips, choose, (), CELL).get_figure(True)
     assert figure is not None
     plt.close(figure)
     return style.bundle(figure)
