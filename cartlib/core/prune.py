@@ -35,10 +35,10 @@ def cut_weakest_links(links: Array) -> None:
 
 
 @compiled
-def find_alphas(links: Array, nodes: Array, regression: bool) -> None:
+def find_alphas(links: Array, nodes: Array, by_errors: bool) -> None:
     """For each node, find the alpha from which it is no longer split."""
     for t in range(len(nodes) - 1, -1, -1):
-        link = new_link(links, nodes, t, regression)
+        link = new_link(links, nodes, t, by_errors)
         if link.n_children:
             weigh_link(links, link)
     cut_weakest_links(links)
@@ -46,9 +46,9 @@ def find_alphas(links: Array, nodes: Array, regression: bool) -> None:
         link.alpha = min(link.alpha, links[link.parent].alpha)
 
 
-def links_of(tree: Tree, regression: bool) -> Array:
+def links_of(tree: Tree) -> Array:
     links = np.empty(len(tree.nodes), LINK)
-    find_alphas(links, tree.nodes, regression)
+    find_alphas(links, tree.nodes, tree.by_errors)
     return links
 
 
@@ -66,9 +66,9 @@ def split_below(links: Array) -> Array:
     return links["alpha"] * (1 - TIE / 2)
 
 
-def pruning_path(tree: Tree, regression: bool) -> Path:
+def pruning_path(tree: Tree) -> Path:
     """Each alpha cuts some splits. The tree loses their extra leaves, and what they saved."""
-    links = links_of(tree, regression)
+    links = links_of(tree)
     alpha, step = np.unique(links["alpha"], return_inverse=True)  # the leaves bring alpha 0
     extra_leaves = np.maximum(links["n_children"] - 1, 0)
     leaves_lost = np.bincount(step, extra_leaves).cumsum().astype(int)

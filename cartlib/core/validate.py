@@ -41,9 +41,19 @@ def only(rows: Array, weight: Array) -> Array:
     return weight * np.bincount(rows, minlength=len(weight))
 
 
-def loss_of(prediction: Any, y: Any, regression: bool) -> Any:
-    """A squared error; for classes, one for a mistake."""
-    return (y - prediction) ** 2 if regression else 1.0 * (y != prediction)
+def brier_loss(shares: Array, y: float) -> float:
+    """The squared errors of the shares, where class y should have had 1 and each other class 0."""
+    loss = 0.0
+    for k, share in enumerate(shares):
+        loss += (share - (k == y)) ** 2
+    return loss
+
+
+def loss_of(tree: Tree, walk: Walk, t: int, y: float) -> float:
+    """What a held-out row loses if it stops at node t."""
+    if walk.data.regression:
+        return (y - tree.value[t, 0]) ** 2
+    return 1.0 * (y != walk.vote[t]) if tree.by_errors else brier_loss(tree.value[t], y)
 
 
 @compiled
@@ -53,8 +63,7 @@ def walk_and_score(tree: Tree, walk: Walk) -> None:
 
 def losses_when_pruned(tree: Tree, alphas: Array, data: Data, rows: Array) -> Any:
     """For each alpha, the sums of these rows' losses and of their squares, all in one walk."""
-    prediction = tree.value[:, 0] if data.regression else majority(tree.value)
-    walk = new_walk(data, rows, prediction, alphas, split_below(links_of(tree, data.regression)))
+    walk = new_walk(data, rows, majority(tree.value), alphas, split_below(links_of(tree)))
     walk_and_score(tree, walk)
     return losses_by_alpha(walk)
 

@@ -18,24 +18,24 @@ class Data(NamedTuple):
 class Walk(NamedTuple):
     data: Data
     rows: Array
-    prediction: Array  # of each node
+    vote: Array  # each node's class
     n_alphas: Array  # for each node, how many of the alphas keep its split
     changes: Array  # in the sums of loss and of squared loss, from one alpha to the one before
 
 
-def new_walk(data: Data, rows: Array, prediction: Array, alphas: Array, split_below: Array) -> Walk:
+def new_walk(data: Data, rows: Array, vote: Array, alphas: Array, split_below: Array) -> Walk:
     data = Data(data.x, read_only(data.y), read_only(data.weight), data.regression)
     n_alphas, changes = alphas.searchsorted(split_below), np.zeros((len(alphas) + 1, 2))
-    return Walk(data, rows.astype(int), prediction.astype(float), n_alphas, changes)
+    return Walk(data, rows.astype(int), vote, n_alphas, changes)
 
 
 def add_losses(branch_taken: Any, loss_of: Any, tree: Any, walk: Walk) -> None:
     """Walk the rows down; each step changes the loss for the alphas that keep its split."""
-    (x, y, weight, regression), changes = walk.data, walk.changes
+    (x, y, weight, _), changes = walk.data, walk.changes
     for row in walk.rows:
         t, slot, before = 0, len(changes) - 1, 0.0
         while True:
-            node, loss = tree.nodes[t], loss_of(walk.prediction[t], y[row], regression)
+            node, loss = tree.nodes[t], loss_of(tree, walk, t, y[row])
             changes[slot, 0] += weight[row] * (loss - before)
             changes[slot, 1] += weight[row] * (loss * loss - before * before)
             if not node.n_children:

@@ -24,7 +24,7 @@ LINK = record(
 Link: TypeAlias = Record
 
 
-def new_link(links: Array, nodes: Array, t: int, regression: bool) -> Link:
+def new_link(links: Array, nodes: Array, t: int, by_errors: bool) -> Link:
     """Node `t`'s link, with the risk that its own split saves. Children come before parents."""
     node, link, saving = nodes[t], links[t], nodes[t].risk
     link.number, link.parent = t, NONE
@@ -33,8 +33,8 @@ def new_link(links: Array, nodes: Array, t: int, regression: bool) -> Link:
     for child in range(node.first_child, node.first_child + node.n_children):
         links[child].parent = t
         saving -= nodes[child].risk
-    # In regression the gain is this same difference, without the cancellation.
-    saving = node.gain if regression else saving * (saving > TIE * node.risk)
+    # For any other risk, the gain is this same difference, without the cancellation.
+    saving = saving * (saving > TIE * node.risk) if by_errors else node.gain
     link.own_saving = saving if node.n_children else 0.0
     return link
 

@@ -24,7 +24,7 @@ FITTED = dict(
     above="f8",  # the lowest training value that took branch 1; it guides printing
     weight="f8",
     impurity="f8",
-    risk="f8",  # RSS, or the weight of the misclassified rows, were this node a leaf
+    risk="f8",  # were this node a leaf: its RSS, its errors' weight, or weight x impurity
     gain="f8",  # the decrease in weight x impurity from this node to its children
 )
 NODE = record(**TEST, **FITTED)
@@ -40,6 +40,7 @@ class FlatTree(NamedTuple):
     nodes: Array
     value: Array  # a row per node: its mean, or its share of each class
     routes: Array
+    by_errors: bool = False  # whether its risk counts errors, or is weight x impurity
 
     @property
     def n_leaves(self) -> int:
@@ -79,7 +80,7 @@ class FlatTree(NamedTuple):
         nodes, source = np.empty(len(self.nodes), NODE), np.empty(len(self.nodes), np.intp)
         size = breadth_first(self.nodes, keep_split, nodes, source)
         nodes.resize(size, refcheck=False)
-        return type(self)(nodes, self.value.take(source[:size], axis=0), self.routes)
+        return self._replace(nodes=nodes, value=self.value.take(source[:size], axis=0))
 
 
 @compiled

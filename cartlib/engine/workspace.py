@@ -48,6 +48,7 @@ class Target(NamedTuple):
     y: Array  # float64: the response, or the number of the class
     n_classes: int  # 0 in regression
     kind: Any  # the criterion
+    by_errors: bool = False  # whether the tree will be pruned by errors
     callback: Callback | None = None  # the reader's own criterion
 
 

@@ -15,7 +15,7 @@ from ..engine.matrix import Matrix
 from ..engine.primitives import Array
 from ..engine.sorting import SortedTable, sort_table
 from ..engine.workspace import Limits, Target
-from ..inputs.parameters import jobs_of, limits_of, one_of, seed_of
+from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_of
 from ..inputs.table import Schema, convert_table, learn_table
 from ..inputs.targets import check_index, class_target, known_classes, numeric_target, row_weights
 from ..show.model import Model
@@ -74,17 +74,22 @@ class Estimator(BaseEstimator):
         schema, x = learn_table(X) if schema is None else (schema, self._convert(X))
         check_index(X, y=y, sample_weight=sample_weight)
         weight = row_weights(sample_weight, x.n_rows)
-        limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
         classes, criterion = None, self._criterion()
         if not self._classifies:
             target = Target(numeric_target(y, x.n_rows), 0, SQUARED_ERROR)
         else:
             classes, codes = class_target(y, x.n_rows)
+            if (wanted := vars(self)["class_weight"]) is not None:
+                weight = weight * class_weights(wanted, classes, codes, weight)
+                weight = row_weights(weight, x.n_rows, "class_weight x sample_weight")
+            risk = one_of("prune_by", vars(self).get("prune_by", "error"), ("error", "impurity"))
+            by_errors = risk == "error"
             if callable(criterion):
-                target = Target(codes, len(classes), CUSTOM, Callback(criterion))
+                target = Target(codes, len(classes), CUSTOM, by_errors, Callback(criterion))
             else:
                 name = one_of("criterion", criterion, CLASS_CRITERIA, ", or a function")
-                target = Target(codes, len(classes), CLASS_CRITERIA[name])
+                target = Target(codes, len(classes), CLASS_CRITERIA[name], by_errors)
+        limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
         n_levels, share = schema.n_levels(*self._subset_kinds), limits.max_features / x.n_columns
         run_all = partial(in_threads, n_jobs=n_jobs if x.cells.size > 250_000 else 1)
         table = sort_table(x, n_levels, share, run_all)

@@ -1,7 +1,7 @@
 """The two boosted estimators."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, ClassVar, Self
@@ -104,12 +104,14 @@ class GradientBoostingRegressor(Regressor, Boosting):
         return (scores[0] for scores in self._staged_scores(X))
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class GradientBoostingClassifier(Classifier, Boosting):
     """Boosted regression trees on log loss, for any number of classes.
 
-    The parameters are those of `GradientBoostingRegressor`.
+    It takes `GradientBoostingRegressor`'s parameters, and `ClassificationTree`'s `class_weight`.
     """
 
+    class_weight: Mapping[Any, float] | str | None = None
     _loss = LogLoss()
 
     def _shares(self, scores: Array) -> Array:

@@ -1,8 +1,8 @@
 """The two forest estimators."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import accumulate, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +10,6 @@ from sklearn.metrics import r2_score
 
 from ..core.forest import average, out_of_bag, samples
 from ..core.leaf import class_shares, majority
-from ..core.validate import loss_of
 from ..engine.primitives import Array
 from ..inputs.parameters import jobs_of, refusal, whole
 from .base import Binary, Classifier, Regressor, Training, as_shares
@@ -61,7 +60,7 @@ class Forest(Binary):
         y, weight, guess = data.target.y[scored], data.weight[scored], mean[scored, 0]
         if data.classes is not None:
             y, guess = y.astype(int), majority(class_shares(mean[scored]))
-        error = np.average(loss_of(guess, y, data.classes is None), weights=weight)
+        error = np.average((y - guess) ** 2 if data.classes is None else y != guess, weights=weight)
         if callable(self.oob_score):
             named = (y, guess) if data.classes is None else (data.classes[y], data.classes[guess])
             score = self.oob_score(*named)
@@ -81,6 +80,11 @@ class Forest(Binary):
 
         in_threads(predict_block, range(0, x.n_rows, size), n_jobs if size < x.n_rows else 1)
         return means
+
+    def _staged_averages(self, X: Any) -> Iterator[Array]:
+        x = self._convert(X)
+        totals = accumulate(tree.predict(x) for tree in self.model_.trees)
+        return (total / n_trees for n_trees, total in enumerate(totals, 1))
 
     def _out_of_bag(self, name: str) -> Any:
         if not self.model_.learned:
@@ -136,6 +140,10 @@ class RandomForestRegressor(Regressor, Forest):
         """The mean of the trees' predictions."""
         return self._average(X)[:, 0]
 
+    def staged_predict(self, X: Any) -> Iterator[Array]:
+        """The prediction of the first tree, the first two, and so on."""
+        return (mean[:, 0] for mean in self._staged_averages(X))
+
     @property
     def oob_prediction_(self) -> Array:
         """Each training row's out-of-bag prediction; NaN if every tree saw the row."""
@@ -146,10 +154,11 @@ class RandomForestRegressor(Regressor, Forest):
 class RandomForestClassifier(Classifier, Forest):
     """The mean class shares of many classification trees.
 
-    The parameters are those of `RandomForestRegressor`, and `ClassificationTree`'s `criterion`.
+    It takes `RandomForestRegressor`'s parameters, and a tree's `criterion` and `class_weight`.
     """
 
     criterion: str | Callable[[Array], float] = "gini"
+    class_weight: Mapping[Any, float] | str | None = None
     max_features: float | str | None = "sqrt"
 
     def predict_proba(self, X: Any) -> Array:
@@ -159,6 +168,14 @@ class RandomForestClassifier(Classifier, Forest):
     def predict(self, X: Any) -> Array:
         """The class with the largest mean share."""
         return self._vote(self.predict_proba(X))
+
+    def staged_predict_proba(self, X: Any) -> Iterator[Array]:
+        """The mean class shares of the first tree, the first two, and so on."""
+        return map(class_shares, self._staged_averages(X))
+
+    def staged_predict(self, X: Any) -> Iterator[Array]:
+        """The class that each of those stages predicts."""
+        return map(self._vote, self.staged_predict_proba(X))
 
     @property
     def oob_decision_function_(self) -> Array:

@@ -58,7 +58,9 @@ class Grower:
         if target.callback and target.callback.error:
             raise target.callback.error
         nodes = fitted_nodes(tree)
-        grown = Tree(nodes, tree.totals, routes).subtree(nodes["n_children"] > 0)
+        grown = Tree(nodes, tree.totals, routes, target.by_errors).subtree(nodes["n_children"] > 0)
+        if target.n_classes and not target.by_errors:
+            grown.nodes["risk"] = grown.nodes["weight"] * grown.nodes["impurity"]
         return grown._replace(value=class_shares(grown.value)) if target.n_classes else grown
 
     def each(self, weights: Iterable[Array], seeds: Sequence[int], unit: str) -> Iterator[Tree]:

@@ -107,7 +107,7 @@ class TreeEstimator(Estimator):
         path, root = self.model_.path(), self.model_.grown.nodes[0]
         table = {"alpha": path.alpha, "n_leaves": path.n_leaves, "risk": path.risk}
         table["cp"] = path.alpha / (root["risk"] or 1.0)
-        if not self._classifies:
+        if not self.model_.grown.by_errors:
             table["ccp_alpha"] = path.alpha / root["weight"]
         return pd.DataFrame(table)
 
@@ -208,9 +208,8 @@ class RegressionTree(Regressor, TreeEstimator, Binary):
         A category with more levels than this pays, out of each gain, about what its levels would
         gain by luck. None is plain CART.
     alpha : None, float or "cv"
-        The price of a leaf in ``risk + alpha * leaves``, where risk is the RSS or the number of
-        misclassified rows. None does not prune; "cv" chooses alpha by cross-validation.
-        scikit-learn's ``ccp_alpha`` is ``alpha / n`` for regression on n rows.
+        The price of a leaf in ``risk + alpha * leaves``, where risk is the RSS. None does not
+        prune; "cv" chooses by cross-validation. scikit-learn's ``ccp_alpha`` is ``alpha / n``.
     cv : int, splitter or list of (train, test) rows
         The folds. An integer shuffles, and stratifies classes.
     rule : "min" or "1se"
@@ -222,7 +221,11 @@ class RegressionTree(Regressor, TreeEstimator, Binary):
     """
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class TreeClassifier(Classifier, TreeEstimator):
+    class_weight: Mapping[Any, float] | str | None = None
+    prune_by: str = "error"
+
     def predict_proba(self, X: Any) -> Array:
         """The share of each class in each row's leaf."""
         return self.model_.tree.predict(self._convert(X))
@@ -230,13 +233,19 @@ class TreeClassifier(Classifier, TreeEstimator):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class ClassificationTree(TreeClassifier, Binary):
-    """A CART tree that predicts a class. It is pruned and cross-validated on misclassification.
+    """A CART tree that predicts a class.
 
     Parameters
     ----------
     criterion : "gini", "entropy", "misclassification" or a function
         The impurity to grow by. A function takes an array of class proportions and returns a
         number; it is compiled if numba can compile it, and otherwise runs as (slow) Python.
+    class_weight : dict, "balanced" or None
+        Multiplies the weight of each class's rows; "balanced" makes all classes weigh the same.
+        `predict_proba` then gives shares of weight, which are not probabilities.
+    prune_by : "error" or "impurity"
+        The risk: misclassified rows, as in rpart, or weight x impurity, as in scikit-learn. The
+        second keeps splits that only sharpen a probability, and cross-validates the Brier loss.
 
     Notes
     -----
@@ -259,7 +268,7 @@ class ID3Tree(TreeClassifier):
 
     Notes
     -----
-    The other parameters are those of `RegressionTree`. `n_jobs` spreads the folds.
+    The other parameters are those of `ClassificationTree`. `n_jobs` spreads the folds.
     """
 
     _subset_kinds = {"category", "ordered"}

@@ -1,7 +1,7 @@
 """Check the estimators' parameters, and turn them into the plain numbers that the engine takes."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from sklearn.utils import check_random_state
 
+from ..engine.primitives import Array
 from ..engine.workspace import Limits
 
 UNLIMITED = 2**31 - 1
@@ -73,6 +74,18 @@ def limits_of(estimator: Any, n_rows: int, n_columns: int) -> Limits:
         columns_wanted(given("max_features"), n_columns),
         whole("many_levels", given("many_levels"), 2, UNLIMITED),
     )
+
+
+def class_weights(wanted: Any, classes: Array, codes: Array, weight: Array) -> Array:
+    """What `class_weight` makes each row weigh. A class that it does not name weighs 1."""
+    labels, codes = classes.tolist(), codes.clip(max=len(classes)).astype(int)
+    if not isinstance(wanted, Mapping):
+        one_of("class_weight", wanted, ["balanced"], ", a dict or None")
+        totals = np.bincount(codes, weight)
+        return (totals.sum() / np.count_nonzero(totals) / np.where(totals, totals, 1))[codes]
+    if set(wanted) - set(labels) and set(labels) - set(wanted):  # a fold may just lack a class
+        raise refusal("class_weight", wanted, f"a dict whose keys are among {labels[:10]}")
+    return np.array([*(number("A class_weight", wanted.get(k, 1)) for k in labels), 1])[codes]
 
 
 def seed_of(random_state: Any) -> int:

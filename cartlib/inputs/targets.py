@@ -136,19 +136,17 @@ def known_classes(y: Any, n_rows: int, classes: Array) -> Array:
     return recode(codes, found, classes.tolist())
 
 
-def row_weights(sample_weight: Any, n_rows: int) -> Array:
-    if sample_weight is None:
+def row_weights(given: Any, n_rows: int, name: str = "sample_weight") -> Array:
+    if given is None:
         return np.ones(n_rows)
-    if np.isscalar(sample_weight):
-        sample_weight = np.full(n_rows, sample_weight)
-    series = one_per_row("sample_weight", sample_weight, n_rows)
+    series = one_per_row(name, np.full(n_rows, given) if np.isscalar(given) else given, n_rows)
     if kind_of(series) not in ("number", "boolean"):
-        raise ValueError("sample_weight must be numbers.")
-    weight = finite_numbers("sample_weight", series, "number")
+        raise ValueError(f"{name} must be numbers.")
+    weight = finite_numbers(name, series, "number")
     if weight.min() < 0:
-        raise ValueError(f"sample_weight is negative in row {weight.argmin()}: {weight.min()}.")
+        raise ValueError(f"{name} is negative in row {weight.argmin()}: {weight.min()}.")
     if not weight.any():
-        raise ValueError("Every sample_weight is zero, which leaves no rows to learn from.")
+        raise ValueError(f"Every {name} is zero, which leaves no rows to learn from.")
     if not 1 / EXTREME < weight.max() < EXTREME:
-        raise ValueError("Rescale sample_weight so that its largest is between 1e-60 and 1e60.")
+        raise ValueError(f"Rescale {name} so that its largest is between 1e-60 and 1e60.")
     return weight

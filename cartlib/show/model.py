@@ -11,6 +11,7 @@ from ..core.validate import Scores, losses_when_pruned
 from ..engine.held_out import Data
 from ..engine.matrix import Matrix
 from ..engine.primitives import Array
+from ..inputs.parameters import class_weights
 from ..inputs.table import Schema, convert_table
 from ..inputs.targets import check_index, known_classes, numeric_target
 
@@ -30,7 +31,7 @@ class Model(NamedTuple):
     rate_of: int | None = None  # in a picture, the class whose share every node shows
 
     def path(self) -> Path:
-        return self.known_path or pruning_path(self.grown, self.classes is None)
+        return self.known_path or pruning_path(self.grown)
 
     def pruned(self, alpha: float) -> "Model":
         return self._replace(tree=prune(self.grown, self.path(), alpha), alpha=alpha)
@@ -44,10 +45,13 @@ class Model(NamedTuple):
             return self.tree.value[nodes, 0]
         return self.classes[majority(self.tree.value[nodes])]
 
-    def errors_along_path(self, X: Any, y: Any) -> Array:
+    def errors_along_path(self, X: Any, y: Any, class_weight: Any = None) -> Array:
         """The mean loss of each subtree on the pruning path, on these rows."""
         check_index(X, y=y)
         n, classes = (x := self.convert(X)).n_rows, self.classes
         y = numeric_target(y, n) if classes is None else known_classes(y, n, classes)
-        data = Data(x, y, np.ones(n), classes is None)
-        return losses_when_pruned(self.grown, self.path().alpha, data, np.arange(n))[:, 0] / n
+        weight = np.ones(n)
+        if class_weight is not None and classes is not None:
+            weight = class_weights(class_weight, classes, y, weight)
+        data = Data(x, y, weight / weight.sum(), classes is None)
+        return losses_when_pruned(self.grown, self.path().alpha, data, np.arange(n))[:, 0]

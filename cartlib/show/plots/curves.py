@@ -1,5 +1,6 @@
 """Curves: the cost of every cut, and error against the size of the tree."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ def plot_cuts(
 
     Each row counts once, whatever weights the tree was fitted with.
     """
-    model, splits = model_of(estimator), estimator.candidate_splits(X, y, node)
-    schema = model.schema
+    model, unweighted = model_of(estimator), copy.copy(estimator)
+    unweighted.class_weight = None
+    schema, splits = model.schema, unweighted.candidate_splits(X, y, node)
     feature = f"x{feature}" if schema.labels is None and isinstance(feature, int) else str(feature)
     splits = splits[splits["threshold"].notna() & (splits["threshold"] != np.inf)]
     offered = splits["feature"].unique().tolist() if "n_left" in splits else []
@@ -52,12 +54,13 @@ def plot_cv(estimator: Any, ax: Axes | None = None, *, test: tuple[Any, Any] | N
     model, path, ax = model_of(estimator), estimator.cv_results_, new_axes(ax)
     size, error, se = path["n_leaves"], path["cv_error"], path["cv_se"]
     style: dict[str, Any] = {"marker": "o" if len(path) < 60 else "", "ms": 4}
-    training = path["risk"] / model.tree.nodes[0].weight
-    ax.plot(size, training, color=GREY, label="training", **style)
+    brier = model.classes is not None and not model.tree.by_errors
+    if not brier or estimator.criterion == "gini":  # no other impurity is the Brier loss
+        ax.plot(size, path["risk"] / model.tree.nodes[0].weight, GREY, label="training", **style)
     ax.plot(size, error, color=BLUE, label="cross-validation ± 1 SE", **style)
     ax.fill_between(size, error - se, error + se, color=BLUE, alpha=0.15, lw=0)
     if test is not None:
-        errors = model.errors_along_path(*test)
+        errors = model.errors_along_path(*test, vars(estimator).get("class_weight"))
         ax.plot(size, errors, color=ORANGE, label="test", **style)
     limit = error.min() + se[error[::-1].idxmin()]
     ax.axhline(limit, color=BLUE, ls=":", lw=1, label="least error + 1 SE")
@@ -70,7 +73,8 @@ def plot_cv(estimator: Any, ax: Axes | None = None, *, test: tuple[Any, Any] | N
         ax.xaxis.set(major_formatter="{x:,.0f}", minor_formatter=NullFormatter())
     else:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    measure = "mean squared error" if model.classes is None else "error rate"
+    measure = "error rate" if model.tree.by_errors else "mean squared error"
+    measure = "Brier loss" if brier else measure
     ax.set(xlabel="leaves", ylabel="weighted " * model.weighted + measure, ylim=(0, None))
     ax.legend(frameon=False)
     return ax
