@@ -1,0 +1,52 @@
+"""Keys to the exercises of lecture 10."""
+
+import math
+
+import cartlib
+from cartlib import GradientBoostingRegressor, RandomForestClassifier
+
+from ..common import split_off
+from . import Key
+
+
+def key_10a() -> Key:
+    return Key(
+        "It must escape five draws, each with probability 4/5, and (4/5)⁵ = **0.328**.",
+        (1 - 1 / 5) ** 5,
+        {
+            "That is the limit for large n.": 1 / math.e,
+            "That is the chance of being drawn.": 1 - 0.8**5,
+        },
+    )
+
+
+def key_10b() -> Key:
+    return Key(
+        """It is ρv + (1 − ρ)v / B = 0.3 + 0.7 / 10 = **0.37**. Most of that is the first term,
+        which no number of trees can remove.""",
+        0.3 + 0.7 / 10,
+        {"That would need independent trees.": 0.1, "That is the limit for many trees.": 0.3},
+    )
+
+
+def key_10c() -> Key:
+    boosted = GradientBoostingRegressor(n_estimators=2, learning_rate=0.5).fit([[0], [1]], [0, 8])
+    return Key(
+        """Start at the mean, 4. The residual is 4, so add 2. The residual is now 2, so add 1. That
+        makes **7**.""",
+        boosted.predict([[1]])[0],
+        {
+            "That is after one stage.": 6,
+            "The second tree fits the new residuals, not the first ones.": 8,
+        },
+    )
+
+
+def key_10d() -> Key:
+    X, y = split_off(cartlib.load_heart(), "AHD")
+    bagged = RandomForestClassifier(300, max_features=None).fit(X, y)
+    return Key(
+        """A patient counts once for each time drawn. The root's weight is 303, from fewer different
+        patients. This is `bagged.estimators_[0].plot(max_leaves=4)`.""",
+        show=lambda: bagged.estimators_[0].plot(max_leaves=4),
+    )
