@@ -1,0 +1,42 @@
+"""The figures that end the labs: a student's results as dots, on cartlib's as a line."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from cartlib.show.plots.style import BLUE, GREY, ORANGE
+
+YOURS = {"marker": "o", "linestyle": "", "color": ORANGE, "label": "yours"}
+THEIRS = {"color": BLUE, "label": "cartlib's"}
+
+
+def validation_curves(n_leaves: Any, errors: Any, fitted: Any) -> Figure:
+    figure, ax = plt.subplots(figsize=(7, 3.6))
+    ax.plot(fitted.cv_results_["n_leaves"], fitted.cv_results_["cv_error"], **THEIRS)
+    ax.plot(n_leaves, errors, markersize=4, **YOURS)
+    ax.set(xlabel="leaves", ylabel="cross-validated MSE of log Salary")
+    ax.legend()
+    return figure
+
+
+def ensemble_curves(yours: dict, models: dict, X: pd.DataFrame, y: np.ndarray) -> Figure:
+    """`yours` holds, for bagging and for boosting, the test error at some numbers of trees."""
+    each = np.array([tree.predict(X) for tree in models["bagging"].estimators_])
+    stages = {
+        "bagging": each.cumsum(axis=0) / np.arange(1, len(each) + 1)[:, None],
+        "boosting": np.array(list(models["boosting"].staged_predict(X))),
+    }
+    alone = np.mean((y - models["one pruned tree"].predict(X)) ** 2)
+    figure, axes = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True)
+    for ax, (name, predictions) in zip(axes, stages.items(), strict=True):
+        ax.plot(range(1, len(predictions) + 1), np.mean((y - predictions) ** 2, axis=1), **THEIRS)
+        ax.plot(list(yours[name]), list(yours[name].values()), **YOURS)
+        ax.axhline(alone, color=GREY, linestyle="--", label="one pruned tree")
+        ax.set(title=name, xlabel="trees", xscale="log")
+        ax.set_xticks([1, 10, 100], ["1", "10", "100"])
+    axes[0].set(ylabel="test MSE of log Salary", ylim=(0, None))
+    axes[1].legend()
+    return figure
