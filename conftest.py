@@ -1,6 +1,7 @@
 """Settings shared by the tests and by the kernels in which nbval runs the lectures."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import matplotlib
 import pytest
 
-from tools.lectures import NAMES, NOTEBOOKS
+from tools.lectures import NOTEBOOKS, PAIRS
 
 os.environ["TQDM_DISABLE"] = "1"
 os.environ["PYTHONSTARTUP"] = str(Path(__file__).parent / "tools" / "overlaps.py")
@@ -25,13 +26,14 @@ def close_figures() -> Iterator[None]:
 
 def pytest_ignore_collect(collection_path: Path) -> bool | None:
     """A reader's own notebooks and copies are not tests."""
-    lecture = collection_path.stem in NAMES and collection_path.parent == NOTEBOOKS
-    return True if collection_path.suffix == ".ipynb" and not lecture else None
+    ours = collection_path.stem in PAIRS and collection_path.parent == NOTEBOOKS
+    return True if collection_path.suffix == ".ipynb" and not ours else None
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     failed = " ".join(report.nodeid for report in terminalreporter.stats.get("failed", []))
-    if numbers := " ".join(name[:2] for name in NAMES if name in failed):
+    short = (re.match(r"\d+|lab_.", name)[0] for name in PAIRS if name in failed)
+    if numbers := " ".join(short):
         terminalreporter.write_line(
             f"\nLecture {numbers} disagrees with its stored outputs, its twin or its prose.\n"
             "That is to be expected if you have changed it, or changed cartlib.\n"

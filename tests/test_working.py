@@ -10,7 +10,7 @@ import pytest
 from jupytext import TextFileContentsManager
 
 import course
-from tools.lectures import NAMES, NOTEBOOKS, ROOT
+from tools.lectures import NAMES, NOTEBOOKS, PAIRS, ROOT
 from tools.pairs import prepare_to_open
 from tools.update import update
 
@@ -19,7 +19,7 @@ from tools.update import update
 def lab(tmp_path):
     """What JupyterLab opens and saves through, on a copy of the lectures."""
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    for path in (NOTEBOOKS / f"{name}.{side}" for name in NAMES for side in ("py", "ipynb")):
+    for path in (NOTEBOOKS / f"{name}.{side}" for name in PAIRS for side in ("py", "ipynb")):
         shutil.copy(path, tmp_path)
     return TextFileContentsManager(root_dir=str(tmp_path))
 
@@ -28,7 +28,7 @@ def make_older(path):
     os.utime(path, (time.time() - 100,) * 2)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", PAIRS)
 def test_a_newer_notebook_opens_and_saving_leaves_its_twin_alone(name, lab, tmp_path):
     make_older(script := tmp_path / f"{name}.py")
     model = lab.get(f"{name}.ipynb")

@@ -1,4 +1,4 @@
-"""Build the lectures, with their stored outputs, and the docs as a static site."""
+"""Build the lectures and labs, with their stored outputs, and the docs as a static site."""
 
 import re
 import shutil
@@ -12,7 +12,7 @@ import nbformat
 from sphinx.cmd.build import build_main
 
 from .glossary import BOLD, term_of
-from .lectures import NAMES, NOTEBOOKS, ROOT
+from .lectures import NOTEBOOKS, PAIRS, ROOT
 
 PAGES = ["README.md", "CHANGELOG.md", "data/README.md", "docs/*.md", "docs/*.png"]
 
@@ -51,7 +51,7 @@ def build(target: Path) -> int:
         for path in (path for pattern in PAGES for path in ROOT.glob(pattern)):
             (copy := source / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path, copy)
-        for name in NAMES:
+        for name in PAIRS:
             copy_lecture(name, source / "notebooks")
         shutil.copy(ROOT / "docs/site/index.rst", source)
         shutil.copy(ROOT / "docs/site/api.rst", source / "docs")

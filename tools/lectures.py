@@ -8,3 +8,4 @@ NOTEBOOKS = ROOT / "notebooks"
 LINKED = {*re.findall(r"notebooks/(\w+)\.ipynb", (ROOT / "README.md").read_text("utf-8"))}
 LABS = sorted(name for name in LINKED if name.startswith("lab_"))
 NAMES = sorted(LINKED - {*LABS})
+PAIRS = [*NAMES, *LABS]

@@ -1,4 +1,4 @@
-"""Keep each lecture's .py and .ipynb in step. File dates, which git does not keep, play no part."""
+"""Keep the two sides of each pair in step. File dates, which git does not keep, play no part."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from typing import Any
 import jupytext
 from nbformat import NotebookNode
 
-from .lectures import NAMES, NOTEBOOKS
+from .lectures import NOTEBOOKS, PAIRS
 
 KEPT = ("tags", "alt", "slide")  # the metadata of a cell that both sides hold
 
@@ -58,7 +58,7 @@ def prepare_to_open(stem: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in NAMES:
+    for name in PAIRS:
         try:
             prepare_to_open(NOTEBOOKS / name)
         except (Conflict, OSError, ValueError) as fault:  # the other lectures should still open

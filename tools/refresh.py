@@ -1,4 +1,4 @@
-"""Bring each lecture's .py and .ipynb into step, rerun it, and store its outputs."""
+"""Bring each notebook's .py and .ipynb into step, rerun it, and store its outputs."""
 
 import argparse
 import os
@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from .lectures import NAMES, NOTEBOOKS
+from .lectures import NOTEBOOKS, PAIRS
 from .pairs import Conflict, cells_of, digest, edited_side, script_of
 from .prose import tie_quotes
 
@@ -43,14 +43,14 @@ def refresh(stem: Path, keep: str | None = None, retie: bool = False) -> list[st
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="the start of a lecture's name; all by default")
+    parser.add_argument("names", nargs="*", help="the start of a notebook's name; all by default")
     parser.add_argument("--keep", choices=["py", "ipynb"], help="the side that wins")
     parser.add_argument("--retie", action="store_true", help="tie the prose's numbers afresh")
     given = parser.parse_args()
     os.environ.update(TQDM_DISABLE="1", PYTHONSTARTUP=str(Path(__file__).with_name("overlaps.py")))
-    chosen = [name for name in NAMES if name.startswith(tuple(given.names or [""]))]
+    chosen = [name for name in PAIRS if name.startswith(tuple(given.names or [""]))]
     if not chosen or (given.keep and not given.names):
-        parser.error(f"name a lecture among those that the README links: {NAMES}")
+        parser.error(f"name a lecture or a lab that the README links: {PAIRS}")
     try:
         for name in chosen:
             print(name, *refresh(NOTEBOOKS / name, given.keep, given.retie), sep="\n  ", flush=True)

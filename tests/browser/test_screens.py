@@ -6,10 +6,10 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tools.lectures import NAMES
+from tools.lectures import PAIRS
 
 pytestmark = pytest.mark.parametrize("theme", ["light"])
-PAGES = [*(f"notebooks/{name}" for name in NAMES), "docs/glossary", "docs/speed", "docs/inputs"]
+PAGES = [*(f"notebooks/{name}" for name in PAIRS), "docs/glossary", "docs/speed", "docs/inputs"]
 CUT_OFF = """() => [...document.querySelectorAll("article :is(table, mjx-math, pre, img)")]
     .filter(e => e.checkVisibility() && !e.closest("mjx-assistive-mml"))
     .filter(e => e.getBoundingClientRect().right > document.querySelector("article")
@@ -83,7 +83,7 @@ def test_the_course_can_be_downloaded(page, site):
     with page.expect_download() as download:
         page.get_by_text("download the course").click()
     names = {name.partition("/")[2] for name in zipfile.ZipFile(download.value.path()).namelist()}
-    assert {"course.py", "data/Heart.csv", *(f"notebooks/{n}.ipynb" for n in NAMES)} <= names
+    assert {"course.py", "data/Heart.csv", *(f"notebooks/{n}.ipynb" for n in PAIRS)} <= names
 
 
 def test_after_going_back_the_knob_agrees_with_the_picture(page, site):
