@@ -39,6 +39,25 @@ class Training(NamedTuple):
         weighted = bool(np.count_nonzero(self.weight) > np.count_nonzero(self.weight == 1))
         return Model(tree, self.schema, self.classes, self.target_name, tree, weighted)
 
+    def for_stump(self, values: Array, n_levels: int, min_samples_leaf: int) -> "Training":
+        """One column in place of the table, for one split that no other limit can refuse."""
+        run_all = partial(in_threads, n_jobs=1)
+        table = sort_table(Matrix.of(values[:, None]), np.array([n_levels]), 1.0, run_all)
+        limits = Limits(1, 2, min_samples_leaf, 0, 0.0, 1, many_levels=max(2, int(n_levels)))
+        return self._replace(table=table, limits=limits)
+
+    def fingerprint(self) -> float:
+        """A weighted sum of the rows' hashes, in which order counts for nothing. Files hold it."""
+        x, y, total = self.table.x, self.target.y, 0.0
+        table = x.cells.reshape(x.n_rows, -1, order="C" if x.column_step == 1 else "F")
+        powers = np.full(x.n_columns + 1, 0x9E3779B97F4A7C15, np.uint64).cumprod()
+        for start in range(0, x.n_rows, step := 20_000 // x.n_columns + 1):
+            rows = slice(start, start + step)
+            cells = np.fmax(np.column_stack([table[rows], y[rows]]), -np.inf) + 0.0  # NaN, -0.0 go
+            hashes = cells.view(np.uint64).byteswap() @ powers / 2**64
+            total += self.weight[rows] @ (1 + hashes) ** 2
+        return float(total)
+
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Estimator(BaseEstimator):
@@ -70,7 +89,7 @@ class Estimator(BaseEstimator):
         return vars(self).get("criterion", "gini")
 
     def _prepare(self, X: Any, y: Any, sample_weight: Any, schema: Any = None) -> Training:
-        seed, n_jobs = seed_of(self.random_state), jobs_of(self.n_jobs)
+        seed, n_jobs = 0 if schema else seed_of(self.random_state), jobs_of(self.n_jobs)
         schema, x = learn_table(X) if schema is None else (schema, self._convert(X))
         check_index(X, y=y, sample_weight=sample_weight)
         weight = row_weights(sample_weight, x.n_rows)

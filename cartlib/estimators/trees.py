@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
+from ..core.tree import Tree
 from ..core.validate import choose_subtree, score_path
 from ..engine.attributes import BY
 from ..engine.held_out import Data
 from ..engine.primitives import Array
 from ..engine.workspace import GrowingTree
-from ..inputs.parameters import number, one_of, whole
+from ..inputs.parameters import number, one_of, refusal, whole
 from ..show import candidates, describe
 from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares
+from .editing import best_stump, graft, stump_at
 from .folds import make_folds
 from .growers import Grower, ID3Grower
 
@@ -38,6 +40,11 @@ class TreeEstimator(Estimator):
     def _candidates(self, root: GrowingTree, data: Training) -> pd.DataFrame:
         return candidates.binary_candidates(root, data.schema)
 
+    def _branch(self, node: int) -> Array:
+        if whole("node", node, 0) >= len(self.model_.tree.nodes):
+            raise refusal("node", node, f"below {len(self.model_.tree.nodes)}, the number of nodes")
+        return self.model_.tree.is_below(node)
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree, and prune it if `alpha` says so.
 
@@ -52,6 +59,7 @@ class TreeEstimator(Estimator):
         folds = make_folds(self.cv, X, data.target, data.weight, data.seed) if by_cv else []
         with self._grower(data, alone=not by_cv) as grower:
             model = data.model(grower(data.weight, data.seed, n_jobs=data.n_jobs))
+            model = model._replace(fingerprint=data.fingerprint())
             if self.alpha is not None:
                 model = model._replace(known_path=(path := model.path()))
             if by_cv:
@@ -161,11 +169,8 @@ class TreeEstimator(Estimator):
 
         A category of many levels competes by its `gain` less its `charge`, if any is left.
         """
-        tree, schema = self.model_.tree, self.model_.schema
-        if whole("node", node, 0) >= len(tree.nodes):
-            raise ValueError(f"node must be below {len(tree.nodes)}, the number of nodes.")
-        data = self._prepare(X, y, sample_weight, schema)
-        weight = data.weight * tree.is_below(node)[tree.apply(data.table.x)]
+        data = self._prepare(X, y, sample_weight, self.model_.schema)
+        weight = data.weight * self._branch(node)[self.model_.tree.apply(data.table.x)]
         if not weight.any():
             raise ValueError(f"No row of X reaches node {node}.")
         return self._candidates(self._grower(data, alone=True).planted(weight), data)
@@ -186,8 +191,48 @@ class TreeEstimator(Estimator):
     _repr_html_ = None  # a notebook shows the picture, not scikit-learn's box of parameters
 
 
+class CartTree(TreeEstimator, Binary):
+    """The further methods of `RegressionTree` and `ClassificationTree`."""
+
+    def _edited(self, tree: Tree) -> Self:
+        edited, stale = copy.copy(self), dict.fromkeys(["alpha", "known_path", "scores"])
+        edited.alpha, edited.model_ = None, self.model_._replace(tree=tree, grown=tree, **stale)
+        return edited
+
+    def snip(self, node: int) -> Self:
+        """A new fitted estimator in which this node, as numbered in `nodes()`, is a leaf."""
+        return self._edited(self.model_.tree.subtree(keep_split=~self._branch(node)))
+
+    def split(
+        self, X: Any, y: Any, node: int, feature: Any, cut: Any = None, sample_weight: Any = None
+    ) -> Self:
+        """A new fitted estimator in which this node has two leaves, whatever the stopping rules.
+
+        `cut` is a threshold on `feature`, a set of levels that go left, or None for the best cut.
+        Pass the training data, weights too.
+        """
+        model, data = self.model_, self._prepare(X, y, sample_weight, self.model_.schema)
+        same = np.isclose(data.fingerprint(), model.fingerprint, rtol=1e-11, atol=0)
+        if not same or not np.array_equal(model.classes, np.asarray(data.classes)):
+            raise ValueError("split needs the very X, y and weights that this tree was fitted on.")
+        names = model.schema.labels or [*range(self.n_features_in_)]
+        columns = {key: j for j, name in enumerate(names) for key in (model.schema.name(j), name)}
+        if (j := columns.get(feature)) is None:
+            raise refusal("feature", feature, f"one of the columns, such as {names[:20]}")
+        inside = self._branch(node)[model.tree.apply(data.table.x)]
+        data = data._replace(weight=data.weight * inside)
+        stump = best_stump(data, j) if cut is None else stump_at(data, j, cut)
+        old, new = model.tree.nodes[node], stump.nodes[0]
+        if not all(np.isclose(old[f], new[f], atol=0) for f in ("n_rows", "impurity", "risk")):
+            raise ValueError("split needs the rows, criterion and prune_by that fit had.")
+        if stump.n_leaves == 1:
+            fault = f"any cut of {feature!r} leaves one side empty" if old.risk else "it is pure"
+            raise ValueError(f"Node {node} cannot be split: {fault}.")
+        return self._edited(graft(model.tree, node, stump, j))
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
-class RegressionTree(Regressor, TreeEstimator, Binary):
+class RegressionTree(Regressor, CartTree):
     """A CART tree that predicts a number: the mean of its leaf.
 
     Parameters
@@ -232,7 +277,7 @@ class TreeClassifier(Classifier, TreeEstimator):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ClassificationTree(TreeClassifier, Binary):
+class ClassificationTree(TreeClassifier, CartTree):
     """A CART tree that predicts a class.
 
     Parameters

@@ -28,6 +28,7 @@ class Model(NamedTuple):
     alpha: float | None = None
     known_path: Path | None = None
     scores: Scores | None = None
+    fingerprint: float = 0.0  # of the training data; 0 in an ensemble's trees
     rate_of: int | None = None  # in a picture, the class whose share every node shows
 
     def path(self) -> Path:
