@@ -16,7 +16,7 @@ from ..engine.held_out import Data
 from ..engine.primitives import Array
 from ..engine.workspace import GrowingTree
 from ..inputs.parameters import number, one_of, refusal, whole
-from ..show import candidates, describe
+from ..show import candidates, describe, sql
 from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares
 from .editing import best_stump, graft, stump_at
 from .folds import make_folds
@@ -152,6 +152,10 @@ class TreeEstimator(Estimator):
     def to_text(self) -> str:
         """The tree as indented text."""
         return describe.tree_text(self.model_)
+
+    def to_sql(self) -> str:
+        """The rules as one SQL `CASE` expression, which gives `predict`'s answer for every row."""
+        return describe.Text(sql.tree_sql(self.model_))
 
     def explain(self, row: Any) -> str:
         """One row's path, in words. `row` is a dict, a Series, a list or a one-row table."""
