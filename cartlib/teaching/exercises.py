@@ -24,8 +24,8 @@ class Exercise:
 
     def verdicts(self) -> list[tuple[float, float, str]]:
         """(centre, reach, verdict): the first that reaches an answer marks it."""
-        rights = {round(float(value), 7): RIGHT for value in (self.answer, *self.also)}
-        known = {round(float(v), 7): f"Not yet. {hint}" for hint, v in self.slips.items()} | rights
+        rights = {float(f"{value:z.7f}"): RIGHT for value in (self.answer, *self.also)}
+        known = {float(f"{v:z.7f}"): f"Not yet. {hint}" for hint, v in self.slips.items()} | rights
         fair = {short: RIGHT for value in rights for short in roundings(value)}
         slipped = {short: known[v] for v in known if v not in rights for short in roundings(v)}
         points = fair | slipped | {short: CLOSE for short in fair if short in slipped} | known

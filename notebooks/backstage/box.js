@@ -2,8 +2,8 @@ function answerBox(box, {name, problems, written, unread, wrong}) {
   const notice = box.querySelector(".notice");
   if (!notice) return;  // JupyterLab may run a script twice
   const look = "font: inherit; color: inherit; background: none; padding: 0.3em 0.6em; border: 1px solid #888; border-radius: 0.3em";
-  notice.outerHTML = `<form style="display: flex; flex-wrap: wrap; gap: 0.5em; align-items: center; margin: 0.3em 0">
-    <label><span></span> <input autocomplete="off" placeholder="0.25, 1/4 or 25%" style="${look}; width: 9em"></label>
+  notice.outerHTML = `<form style="display: flex; flex-wrap: wrap; gap: 0.5em; align-items: center; margin: 0.6em 0 0">
+    <label><span></span> <input autocomplete="off" placeholder="a number" style="${look}; box-sizing: border-box; width: 7em"></label>
     <button style="${look}; cursor: pointer">Check</button>
     <button type="button" style="${look}; cursor: pointer">Another problem</button> <small></small>
   </form><p role="status" aria-live="polite" style="min-height: 1.5em; margin: 0.3em 0"></p>`;

@@ -29,7 +29,7 @@ answerBox(document.currentScript.parentNode, JSON.parse(atob("{data}")));
 def box(name: str, problems: list[dict[str, Any]], question: str = "", solution: str = "") -> str:
     data = dict(name=name, problems=problems, written=WRITTEN, unread=UNREAD, wrong=WRONG)
     veiled = base64.b64encode(json.dumps(data).encode()).decode()  # from a glance, no more
-    notice = f"Run this cell in JupyterLab to get a box that marks your answer to {escape(name)}."
+    notice = f"Run the notebook in JupyterLab for a box that marks your answer to {escape(name)}."
     return BOX.format(
         question=question, notice=notice, solution=solution, script=SCRIPT, data=veiled
     )

@@ -18,9 +18,9 @@ def key_1a() -> Key:
         math.exp(leaf),
         {
             "That is the leaf's value. Undo the logarithm.": leaf,
-            "The logarithm is natural, not to base 10.": 10**leaf,
+            "The logarithm is natural, not to base 10.": round(10**leaf, 1),
             "Check the second test: 150 hits goes right.": math.exp(other),
-            "That is in dollars. Give it in thousands.": 1000 * math.exp(leaf),
+            "That is in dollars. Give it in thousands.": round(1000 * math.exp(leaf), 2),
         },
     )
 
