@@ -21,7 +21,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, solution
 from backstage import lecture_01 as figures
 
 import cartlib
@@ -249,58 +249,48 @@ figures.two_means(beginners)
 #
 # ## Exercises
 #
-# Put your answer in place of the dots and run the cell.
+# Type your answer in the box under each question, and press Enter. A decimal, a fraction or a
+# percentage will do. In the notebook you can also let Python do the arithmetic, as in
+# `check("1a", 2 / 3)`. There a percentage needs quotes: `"25%"`.
 #
 # **1a.** What salary, in thousands of dollars, does the first tree predict for a player with seven
 # years and 150 hits?
 
 # %%
-check("1a", ...)
+check("1a")
 
 # %% [markdown]
 # **1b.** One child has 30 rows with mean 10. The other has 10 rows with mean 20. What is the
 # parent's mean?
 
 # %%
-check("1b", ...)
+check("1b")
 
 # %% [markdown]
 # **1c.** At most how many different predictions can a tree of depth four make?
 
 # %%
-check("1c", ...)
+check("1c")
 
 # %% [markdown]
 # **1d.** Fit the first tree again with four leaves. Which players does the new split divide, and
-# does "hits matter only for veterans" survive?
+# is it good evidence that hits matter for beginners?
 #
 # ## Solutions
 #
-# Click a folded cell to see the working, and the line under it to see the answer.
+# Click a line to unfold its working and its answer.
 
-# %% tags=["hide-input"]
-# Solution 1a
-# Seven years goes right, and so does 150 hits. Then undo the natural logarithm.
-solution("1a", np.exp(tree.predict([[7, 150]])[0]))
+# %%
+solution("1a")
 
-# %% tags=["hide-input"]
-# Solution 1b
-# Each child counts once for each of its rows.
-solution("1b", (30 * 10 + 10 * 20) / (30 + 10))
+# %%
+solution("1b")
 
-# %% tags=["hide-input"]
-# Solution 1c
-# Each level of tests can double the number of leaves, and each leaf makes one prediction.
-solution("1c", 2 * 2 * 2 * 2)
+# %%
+solution("1c")
 
-# %% tags=["hide-input"]
-# Solution 1d
-# The new split divides the beginners by Hits, but only to fence off two players who hardly batted and
-# were paid well all the same. That says little about beginners.
-# Allow six leaves, though, and ordinary beginners are split by Hits too: the claim does not survive.
-reveal(
-    "1d", cartlib.plot_tree_and_partition(cartlib.RegressionTree(max_leaf_nodes=4).fit(X, y), X, y)
-)
+# %%
+solution("1d")
 
 # %% [markdown]
 # We took it on trust that a leaf should predict its mean. Next:

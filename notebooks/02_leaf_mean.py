@@ -21,7 +21,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, solution
 from backstage import lecture_02 as figures
 from scipy import stats
 
@@ -257,20 +257,20 @@ figures.class_share(ill=7, n=10)
 # **2a.** A leaf holds the values 2, 3, 7 and 8. What is the least RSS that a constant can reach?
 
 # %%
-check("2a", ...)
+check("2a")
 
 # %% [markdown]
 # **2b.** In our leaf of 90 players, someone predicts the mean plus one half. By how much does the
 # RSS rise? You do not need the data.
 
 # %%
-check("2b", ...)
+check("2b")
 
 # %% [markdown]
 # **2c.** A leaf holds 1, 2 and 6, with weights 1, 1 and 2. What does it predict?
 
 # %%
-check("2c", ...)
+check("2c")
 
 # %% [markdown]
 # **2d.** Suppose that the best-paid beginner's salary had been typed in dollars instead of
@@ -278,26 +278,17 @@ check("2c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 2a
-# The best constant is the mean, 5.
-solution("2a", sum((value - 5) ** 2 for value in (2, 3, 7, 8)))
+# %%
+solution("2a")
 
-# %% tags=["hide-input"]
-# Solution 2b
-# By the second form of the parabola, the rise is n times the squared distance. The data agree.
-solution("2b", rss(y.mean() + 0.5) - rss(y.mean()))
+# %%
+solution("2b")
 
-# %% tags=["hide-input"]
-# Solution 2c
-# A weight of 2 is two copies of the row.
-solution("2c", np.mean([1, 2, 6, 6]))
+# %%
+solution("2c")
 
-# %% tags=["hide-input"]
-# Solution 2d
-# The mean moves by ln(1000) / 90. The median stays put: that player was above it already.
-typo = y + np.log(1000) * (y == y.max())
-reveal("2d", typo.agg(["mean", "median"]) - y.agg(["mean", "median"]))
+# %%
+solution("2d")
 
 # %% [markdown]
 # Given the boxes, we now know the constants. Next we find the boxes:

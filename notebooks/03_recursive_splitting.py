@@ -22,7 +22,7 @@ from math import comb
 
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, practise, solution
 from backstage import lecture_03 as figures
 
 import cartlib
@@ -347,31 +347,27 @@ figures.two_choices(x6, y6)
 # running sum $S$.
 
 # %%
-check("3a", ...)
+check("3a")
 
 # %% [markdown]
-# **3b.** How many thresholds on `Hits` does the root weigh?
+# **3b.** How many thresholds on `Hits` are weighed when the veterans are split?
 
 # %%
-check("3b", ...)
+check("3b")
 
 # %% [markdown]
 # **3c.** With at least 40 players in every leaf and no other rule, how many leaves does the tree
 # get? Guess, then fit it.
 
 # %%
-check("3c", ...)
+check("3c")
 
 # %% [markdown]
-# **3d.** Here is a problem of the kind that exams set. Change the seed for a fresh one, as often as
-# you like.
+# **3d.** Here is a problem of the kind that exams set. Its solution is folded under it, and the
+# button brings another. For more still, change the seed in the notebook.
 
 # %%
-problem = cartlib.practice("best_split", seed=0)
-problem
-
-# %%
-problem.check(...)
+practise("3d", "best_split", seed=0)
 
 # %% [markdown]
 # **3e.** Watch `scan` at work. In `cartlib/core/scan.py`, put `print(left.n_rows, left.total,
@@ -380,36 +376,22 @@ problem.check(...)
 # to six rows. What is $S$ at the cut that wins? Afterwards take your line out, and restart again.
 
 # %%
-check("3e", ...)
+check("3e")
 
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 3a
-# The mean is 5, so the residuals are -4, -3, 1, 2, 4, and S runs -4, -7, -6, -4.
-S, n_left = np.array([-4, -7, -6, -4]), np.arange(1, 5)
-solution("3a", max(S**2 * 5 / (n_left * (5 - n_left))))
+# %%
+solution("3a")
 
-# %% tags=["hide-input"]
-# Solution 3b
-# One for each gap between distinct values, however many players share a value.
-solution("3b", (stump.candidate_splits(X, y)["feature"] == "Hits").sum())
+# %%
+solution("3b")
 
-# %% tags=["hide-input"]
-# Solution 3c
-# 263 players have room for six such leaves at most, and here the greedy splits happen to reach that.
-solution("3c", RegressionTree(min_samples_leaf=40).fit(X, y).get_n_leaves())
+# %%
+solution("3c")
 
-# %% tags=["hide-input"]
-# Solution 3d
-reveal("3d", problem.solution())
-
-# %% tags=["hide-input"]
-# Solution 3e
-# This is what the line prints. S falls while the rows are below the mean, and then climbs back.
-# The gain is largest where S is far from zero and neither side is small.
-reveal("3e", figures.watch_scan(x6, y6))
+# %%
+solution("3e")
 
 # %% [markdown]
 # No split can raise the RSS, so the RSS cannot tell us when to stop. Next:

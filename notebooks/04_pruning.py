@@ -21,7 +21,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, practise, solution
 from backstage import lecture_04 as figures
 from backstage.common import counts_by_size, islr_training_rows
 
@@ -316,53 +316,38 @@ counts_by_size(
 # **4a.** A node has an RSS of 60. Its branch has four leaves, whose RSS add up to 24. What is $g$?
 
 # %%
-check("4a", ...)
+check("4a")
 
 # %% [markdown]
 # **4b.** Grow a full tree on $x = 1, 2, 3, 4$ and $y = 0, 8, 8, 1$. At what $\alpha$ is the first
 # link cut?
 
 # %%
-check("4b", ...)
+check("4b")
 
 # %% [markdown]
 # **4c.** Read from the salary tree's path: how many leaves has the best subtree at `alpha=3.6`?
 
 # %%
-check("4c", ...)
+check("4c")
 
 # %% [markdown]
-# **4d.** A fresh problem for every seed.
+# **4d.** Practise until it is easy. Every seed brings fresh problems.
 
 # %%
-problem = cartlib.practice("weakest_link", seed=0)
-problem
-
-# %%
-problem.check(...)
+practise("4d", "weakest_link", seed=0)
 
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 4a
-# Cutting swaps four leaves for one, so it loses three.
-solution("4a", (60 - 24) / (4 - 1))
+# %%
+solution("4a")
 
-# %% tags=["hide-input"]
-# Solution 4b
-# The leaves are {0}, {8, 8} and {1}, all exact. The lower node saves its RSS with one extra leaf. The root
-# saves its own with two, which is less for each, so the whole tree falls at once.
-solution("4b", min(3 * np.var([8, 8, 1]) / 1, 4 * np.var([0, 8, 8, 1]) / 2))
+# %%
+solution("4b")
 
-# %% tags=["hide-input"]
-# Solution 4c
-# Take the last line of the path whose alpha is not above the price.
-solution("4c", tree.pruning_path().query("alpha <= 3.6")["n_leaves"].min())
-
-# %% tags=["hide-input"]
-# Solution 4d
-reveal("4d", problem.solution())
+# %%
+solution("4c")
 
 # %% [markdown]
 # That completes the regression tree. Next we predict labels:

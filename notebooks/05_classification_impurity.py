@@ -23,7 +23,7 @@ from fractions import Fraction
 
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, solution
 from backstage import lecture_05 as figures
 
 import cartlib
@@ -294,66 +294,48 @@ pd.DataFrame(best).loc[["n_left", "n_right"]]
 # **5a.** What is the Gini index of a node with class counts (6, 3, 1)?
 
 # %%
-check("5a", ...)
+check("5a")
 
 # %% [markdown]
 # **5b.** A node of (8, 4) is split into (7, 1) and (1, 3). What is $\Delta i$, by Gini?
 
 # %%
-check("5b", ...)
+check("5b")
 
 # %% [markdown]
 # **5c.** That split is the whole tree. With the risk as a share, and $\alpha = 1/20$, what is
 # $R(T) + \alpha \lvert T \rvert$?
 
 # %%
-check("5c", ...)
+check("5c")
 
 # %% [markdown]
 # **5d.** The square of the error rate is zero when pure, largest when uniform, and symmetric. Find
 # a split on which it gives a negative gain.
 #
-# **5e.** Write $1 - \sum_k p_k^3$ as a function, and grow four leaves on the films with it. How
+# **5e.** Write $1 - \sum_k p_k^3$ as a function, and grow six leaves on the films with it. How
 # many films does that tree get wrong?
 
 # %%
-check("5e", ...)
+check("5e")
 
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 5a
-solution("5a", 1 - 0.6**2 - 0.3**2 - 0.1**2)
+# %%
+solution("5a")
 
-# %% tags=["hide-input"]
-# Solution 5b
-# The parent's Gini is 4/9. The children's are 7/32 and 3/8, and they hold 8 and 4 of the 12 rows.
-solution("5b", 4 / 9 - 8 / 12 * 7 / 32 - 4 / 12 * 3 / 8)
+# %%
+solution("5b")
 
-# %% tags=["hide-input"]
-# Solution 5c
-# Each of the two leaves gets one row wrong.
-solution("5c", after(misclassification, [7, 1], [1, 3]) + 2 / 20)
+# %%
+solution("5c")
 
-# %% tags=["hide-input"]
-# Solution 5d
-# Each half of its curve sags below its chords, so any split that keeps the majority does harm.
-reveal(
-    "5d",
-    misclassification([15, 5]) ** 2 - after(lambda c: misclassification(c) ** 2, [9, 1], [6, 4]),
-)
+# %%
+solution("5d")
 
-
-# %% tags=["hide-input"]
-# Solution 5e
-# This is the chance that three rows drawn from the node are not all of one class.
-def cubes(p):
-    return 1 - (p**3).sum()
-
-
-cubed = ClassificationTree(criterion=cubes, max_leaf_nodes=4).fit(films, outcome)
-solution("5e", (cubed.predict(films) != outcome).sum())
+# %%
+solution("5e")
 
 # %% [markdown]
 # Entropy is more than a curve of the right shape. Next:

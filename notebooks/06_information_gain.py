@@ -21,7 +21,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, practise, solution
 from backstage import lecture_06 as figures
 from backstage.common import bars
 
@@ -281,53 +281,39 @@ weigh(with_id.assign(FirstDay=with_id["Day"] == "D1"), play)
 # **6a.** What is the entropy, in bits, of a node with class counts (2, 1, 1)?
 
 # %%
-check("6a", ...)
+check("6a")
 
 # %% [markdown]
 # **6b.** Among the five sunny days, the two hot ones are a no, the cool one is a yes, and the two
 # mild ones are one of each. What does `Temperature` gain there?
 
 # %%
-check("6b", ...)
+check("6b")
 
 # %% [markdown]
-# **6c.** `Patrons` divides the twelve visits into groups of 2, 4 and 6. Work out its gain ratio by
-# hand, from its gain.
+# **6c.** `Price` divides the twelve visits into three groups, with class counts (4, 3), (0, 2) and
+# (2, 1). Work out its gain ratio by hand.
 
 # %%
-check("6c", ...)
+check("6c")
 
 # %% [markdown]
-# **6d.** A fresh problem for every seed.
+# **6d.** Practise until it is easy. Every seed brings fresh problems.
 
 # %%
-problem = cartlib.practice("information_gain", seed=0)
-problem
-
-# %%
-problem.check(...)
+practise("6d", "information_gain", seed=0)
 
 # %% [markdown]
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 6a
-# Half of the rows carry one bit of surprise, and the other half two.
-solution("6a", 1 / 2 * 1 + 1 / 2 * 2)
+# %%
+solution("6a")
 
-# %% tags=["hide-input"]
-# Solution 6b
-# Only the mild branch is mixed. It has one bit, and two of the five days.
-solution("6b", entropy([2, 3]) - 2 / 5 * 1)
+# %%
+solution("6b")
 
-# %% tags=["hide-input"]
-# Solution 6c
-# The split information is the entropy of the groups' sizes.
-solution("6c", 0.541 / entropy([2, 4, 6]))
-
-# %% tags=["hide-input"]
-# Solution 6d
-reveal("6d", problem.solution())
+# %%
+solution("6c")
 
 # %% [markdown]
 # Ask the most informative question, then do the same in every branch, and you have a famous

@@ -23,7 +23,7 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, solution
 from backstage import lecture_07 as figures
 from backstage.common import trees_side_by_side
 from sklearn.datasets import load_digits
@@ -295,23 +295,24 @@ figures.pixels_read(models["tree"], test[:6], test_digit[:6])
 #
 # ## Exercises
 #
-# **7a.** From the table of days, work out the gain of `Humidity` among the rainy ones.
+# **7a.** Suppose that the root had asked about `Humidity`. From the table of days, work out the
+# gain of `Outlook` among those of high humidity.
 
 # %%
-check("7a", ...)
+check("7a")
 
 # %% [markdown]
 # **7b.** The forecast is lost. How many leaves does ID3 grow without `Outlook`, counting the
 # empty ones? Are they all pure?
 
 # %%
-check("7b", ...)
+check("7b")
 
 # %% [markdown]
 # **7c.** How many leaves does the smallest tree for "all five attributes are true" have?
 
 # %%
-check("7c", ...)
+check("7c")
 
 # %% [markdown]
 # **7d.** A fifth way to choose is `criterion="gain_ratio"`. Does it give a smaller restaurant tree
@@ -319,28 +320,17 @@ check("7c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 7a
-# The rainy days are (3, 2). High humidity leaves (1, 1), and normal humidity (2, 1).
-solution("7a", cartlib.entropy([3, 2]) - 2 / 5 * 1 - 3 / 5 * cartlib.entropy([2, 1]))
+# %%
+solution("7a")
 
-# %% tags=["hide-input"]
-# Solution 7b
-# More leaves, and some stay mixed: days that differed only in Outlook now look the same.
-# Under high humidity, Temperature and Wind tie. The first gives nine leaves and the second ten.
-solution("7b", ID3Tree().fit(days.drop(columns="Outlook"), play).get_n_leaves())
+# %%
+solution("7b")
 
-# %% tags=["hide-input"]
-# Solution 7c
-# Each of the five tests has a "no" leaf, and one "yes" leaf ends the chain.
-solution("7c", leaves_needed(5)["all true"])
+# %%
+solution("7c")
 
-# %% tags=["hide-input"]
-# Solution 7d
-# A little: six leaves with rows against seven, from four tests each. Among the hungry, Type spreads
-# four visits over three branches, which spends 1.5 bits; its empty branch costs nothing.
-# Its ratio of 0.333 then loses to the 0.384 of FriSat.
-reveal("7d", ID3Tree(criterion="gain_ratio").fit(visits, wait))
+# %%
+solution("7d")
 
 # %% [markdown]
 # Enough of toy tables. Next we take real patients, gaps and all:

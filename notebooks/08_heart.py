@@ -20,7 +20,7 @@
 
 # %%
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, solution
 from backstage import lecture_08 as figures
 from backstage.common import counts_by_size
 from sklearn.model_selection import train_test_split
@@ -270,21 +270,21 @@ counts_by_size(pd.DataFrame({"from a full tree": sizes(), "from at least 7 rows 
 # **8a.** In how many ways can a category of eight levels be split in two?
 
 # %%
-check("8a", ...)
+check("8a")
 
 # %% [markdown]
 # **8b.** What is the sensitivity of the six-leaf tree, `shallow.prune(alpha=0)`, on the complete
 # rows?
 
 # %%
-check("8b", ...)
+check("8b")
 
 # %% [markdown]
 # **8c.** Suppose that a missed disease costs four times as much as a false alarm. Above what share
 # of disease should a leaf say yes?
 
 # %%
-check("8c", ...)
+check("8c")
 
 # %% [markdown]
 # **8d.** Put that cost into a tree of the same size, by giving the diseased training patients a
@@ -292,27 +292,17 @@ check("8c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 8a
-# Each level goes left or right. Leave out the two ways with an empty side, and halve for mirror images.
-solution("8a", (2**8 - 2) / 2)
+# %%
+solution("8a")
 
-# %% tags=["hide-input"]
-# Solution 8b
-ill = complete[y[complete.index] == "Yes"]
-solution("8b", (shallow.prune(alpha=0).predict(ill) == "Yes").mean())
+# %%
+solution("8b")
 
-# %% tags=["hide-input"]
-# Solution 8c
-# Saying no costs 4p on average, and saying yes costs 1 - p. They are equal at p = 1/5.
-solution("8c", 1 / 5)
+# %%
+solution("8c")
 
-# %% tags=["hide-input"]
-# Solution 8d
-# Fewer diseases are missed, and there are more false alarms.
-careful = ClassificationTree(max_leaf_nodes=tree.get_n_leaves())
-careful.fit(X_train, y_train, sample_weight=1 + 3 * (y_train == "Yes"))
-reveal("8d", figures.confusion(y_test, careful.predict(X_test)))
+# %%
+solution("8d")
 
 # %% [markdown]
 # When is a tree the right model, and when is it not? Next:

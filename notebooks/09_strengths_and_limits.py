@@ -20,7 +20,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, solution
 from backstage import lecture_09 as figures
 from backstage.common import bars, trees_side_by_side
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -254,49 +254,38 @@ figures.bias_and_variance(grid[:, 0], curves, noise=0.4**2)
 # $x = 100$?
 
 # %%
-check("9a", ...)
+check("9a")
 
 # %% [markdown]
 # **9b.** The salary tree's root is `Years < 4.5`. If we replace `Years` by its natural logarithm,
 # what is the new threshold?
 
 # %%
-check("9b", ...)
+check("9b")
 
 # %% [markdown]
 # **9c.** What training accuracy does a stump reach on the Heart data if `Thal` is taken away?
 # Compare it with the stump that has `Thal`.
 
 # %%
-check("9c", ...)
+check("9c")
 
 # %% [markdown]
 # **9d.** Give the tree in the slanted world one extra feature that lets it match the linear model.
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 9a
-# Everything beyond the last threshold lands in the leaf of x = 10.
-solution("9a", 3 * 10)
+# %%
+solution("9a")
 
-# %% tags=["hide-input"]
-# Solution 9b
-# The same gap, between 4 and 5 years, but its middle is now taken on the new scale.
-solution("9b", (np.log(4) + np.log(5)) / 2)
+# %%
+solution("9b")
 
-# %% tags=["hide-input"]
-# Solution 9c
-# ChestPain stands in for Thal at almost no cost, which is why the root changes so easily.
-solution("9c", ClassificationTree(max_depth=1).fit(X.drop(columns="Thal"), y).score(X, y))
+# %%
+solution("9c")
 
-# %% tags=["hide-input"]
-# Solution 9d
-# Along the right direction, the slanted boundary is a plain threshold.
-points = figures.points(200, rng)
-reveal(
-    "9d", ClassificationTree().fit(points.eval("across = x2 - 0.8 * x1"), worlds["slanted"](points))
-)
+# %%
+solution("9d")
 
 # %% [markdown]
 # If an average of large trees is so good, can we build one from a single table? Next:

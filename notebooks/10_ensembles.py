@@ -21,7 +21,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, solution
 from backstage import lecture_10 as figures
 from scipy.stats import pearsonr
 from sklearn.datasets import make_friedman1
@@ -354,21 +354,21 @@ pd.concat({"Heart": summary(heart), "Hitters": summary(hitters)})
 # sample?
 
 # %%
-check("10a", ...)
+check("10a")
 
 # %% [markdown]
 # **10b.** Ten trees each have variance one, and any two have correlation $3/10$. What is the
 # variance of their average?
 
 # %%
-check("10b", ...)
+check("10b")
 
 # %% [markdown]
 # **10c.** Boost on two rows with $y = 0$ and $y = 8$, with a learning rate of one half and trees
 # that can tell the rows apart. What is the prediction for the second row after two stages?
 
 # %%
-check("10c", ...)
+check("10c")
 
 # %% [markdown]
 # **10d.** A forest's members are ordinary trees. Draw the top of the first tree in `bagged`. Why
@@ -376,25 +376,17 @@ check("10c", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 10a
-# It must escape five draws, each with probability 4/5.
-solution("10a", (4 / 5) ** 5)
+# %%
+solution("10a")
 
-# %% tags=["hide-input"]
-# Solution 10b
-# Most of it is the first term, which no number of trees can remove.
-solution("10b", 0.3 * 1 + (1 - 0.3) / 10 * 1)
+# %%
+solution("10b")
 
-# %% tags=["hide-input"]
-# Solution 10c
-# Start at the mean, 4. The residual is 4, so add 2. The residual is now 2, so add 1.
-solution("10c", 4 + 4 / 2 + 2 / 2)
+# %%
+solution("10c")
 
-# %% tags=["hide-input"]
-# Solution 10d
-# A patient counts once for each time drawn. The root's weight is 303, from fewer different patients.
-reveal("10d", bagged.estimators_[0].plot(max_leaves=4))
+# %%
+solution("10d")
 
 # %% [markdown]
 # Now it is your turn: [11 Your own data](11_your_own_data.ipynb).

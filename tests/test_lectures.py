@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 
 import cartlib
+from notebooks.backstage.keys import maker_of
 from tools.glossary import terms
 from tools.lectures import NAMES, NOTEBOOKS, ROOT
 from tools.pairs import cells_of, script_of
 from tools.prose import NUMBER, quotes, unsupported
-from tools.refresh import FOLDED
 
 
 @pytest.fixture(params=NAMES)
@@ -102,17 +102,16 @@ def test_links_lead_somewhere(name, notebook):
     assert name == NAMES[0] or f"{name}.ipynb" in (NOTEBOOKS / f"{NAMES[0]}.py").read_text("utf-8")
 
 
-def test_each_exercise_has_a_folded_solution(name, notebook):
-    asked = [
-        label
-        for cell in notebook.cells
-        for label in re.findall(r"\*\*(\d+[a-e])\.\*\*", cell.source)
-    ]
-    solutions = [cell for cell in code_of(notebook) if cell.source.startswith("# Solution")]
-    assert [cell.source.split()[2] for cell in solutions] == asked
-    for cell in solutions:
-        assert cell.metadata["jupyter"] == FOLDED
-        assert all("<details>" in str(output) for output in cell.outputs) and cell.outputs
+def test_each_exercise_has_its_box_and_a_folded_solution(name, notebook):
+    prose = "".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    asked = re.findall(r"\*\*(\d+[a-z])\.\*\*", prose)
+    outputs = [out.get("data", {}) for cell in code_of(notebook) for out in cell.outputs]
+    pages = "".join(data.get("text/html", "") for data in outputs)
+    assert sorted(re.findall(r"Show the solution to (\w+)</summary>", pages)) == asked
+    boxed = re.findall(r"marks your answer to (\w+)", pages)
+    code = "".join("".join(cell.source.split()) for cell in code_of(notebook))
+    for label in {*asked} - {*boxed}:  # these must be answered in words
+        assert f'reveal("{label}"' in code or maker_of(label)().answer is None, label
     assert 3 <= len(asked) <= 5 or name == NAMES[0]
 
 
