@@ -12,7 +12,6 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 2
 nb_execution_mode = "off"  # the tests prove that the stored outputs are true
 nb_render_markdown_format = "myst"
-nb_code_prompt_show, nb_code_prompt_hide = "Show the working", "Hide the working"
 
 autodoc_member_order = "bysource"
 autodoc_default_options = {"exclude-members": "set_fit_request, set_score_request"}

@@ -56,3 +56,4 @@ addEventListener("load", async () => {
 let fittedWidth = innerWidth;  // a phone also resizes when its address bar slides away
 addEventListener("resize", () => { if (fittedWidth != (fittedWidth = innerWidth)) fit(); });
 addEventListener("toggle", fit, true);  // a solution was unfolded
+addEventListener("cartlib-posed", fit, true);  // another practice problem, with other tables
