@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from playwright.sync_api import expect
 
+import cartlib
 from tools.lectures import NOTEBOOKS
 
 expect.set_options(timeout=60_000)
@@ -37,6 +38,25 @@ def go_to(page, text):
     page.evaluate(f"text => {NOTEBOOK}.scrollToItem({index}, 'center')", text)
 
 
+def assert_marks_by_keyboard(page):
+    """Outside a box, these keys would add cells, delete them, and turn them into headings."""
+    go_to(page, 'practise("3d"')
+    before = page.evaluate(f"{NOTEBOOK}.model.toString()")
+    box = page.locator(".cartlib-box", has_text="Your answer to 3d")
+    field, verdict = box.get_by_label("Your answer to 3d"), box.get_by_role("status")
+    page.locator(".jp-Cell", has=box).locator(".jp-InputPrompt").click()
+    for _ in range(6):
+        if not field.evaluate("field => field == document.activeElement"):
+            page.keyboard.press("Tab")
+    page.keyboard.type("abddm1\n")
+    expect(verdict).to_contain_text("Give one number")
+    for key in ("Tab", "Tab", "Enter", "Shift+Tab", "Shift+Tab"):
+        page.keyboard.press(key)
+    page.keyboard.type(f"{cartlib.practice('best_split', seed=1).answer}\n")
+    expect(verdict).to_have_text("Correct.")
+    assert page.evaluate(f"{NOTEBOOK}.model.toString()") == before
+
+
 def test_jupyterlab(page, lab, screenshot, tmp_path):
     page.goto(lab("notebooks/03_recursive_splitting.ipynb"))
     expect(page.locator(".jp-MarkdownCell mjx-container").first).to_be_visible()
@@ -48,6 +68,11 @@ def test_jupyterlab(page, lab, screenshot, tmp_path):
     assert figure.locator("img").evaluate("i => i.naturalWidth") > 500
     expect(figure.locator("input")).to_have_count(0)
     screenshot("lab-untrusted")
+    go_to(page, 'practise("3d"')
+    expect(page.get_by_text("a box that marks your answer to 3d")).to_be_visible()
+    expect(page.get_by_text("Show the solution to 3d")).to_be_visible()
+    expect(page.get_by_text("RSS left")).to_be_hidden()
+    screenshot("lab-untrusted-boxes")
 
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_text("Run All Cells", exact=True).click()
@@ -72,11 +97,12 @@ def test_jupyterlab(page, lab, screenshot, tmp_path):
         page.locator(".jp-OutputArea code", has_text="def scan").locator("span").first
     ).to_be_visible()
     screenshot("lab-source")
-    go_to(page, "# Solution 3a")
-    expect(page.locator(".jp-InputPlaceholder").first).to_be_visible()
-    expect(page.get_by_text("The answer is 40.833")).to_be_hidden()
-    page.get_by_text("Show the answer to 3a").click()
-    expect(page.get_by_text("The answer is 40.833")).to_be_visible()
+    assert_marks_by_keyboard(page)
+    screenshot("lab-boxes")
+    go_to(page, 'solution("3a")')
+    expect(page.get_by_text("40.833")).to_be_hidden()
+    page.get_by_text("Show the solution to 3a").press("Enter")
+    expect(page.get_by_text("40.833")).to_be_visible()
     screenshot("lab-solutions")
 
     page.evaluate(f"{NOTEBOOK}.widgets[0].model.sharedModel.setSource('My own note')")
@@ -94,13 +120,10 @@ def test_site(page, site, screenshot):
     screenshot("site-slider")
     page.locator(".cell_output .highlight", has_text="def scan").scroll_into_view_if_needed()
     screenshot("site-source")
-    answer = page.get_by_text("The answer is 40.833")
-    expect(answer).to_be_hidden()
-    page.get_by_text("Show the working").first.click()
-    expect(page.get_by_text("so the residuals are")).to_be_visible()
-    page.get_by_text("Show the answer to 3a").click()
-    expect(answer).to_be_visible()
-    page.get_by_text("Show the answer to 3d").click()
+    expect(page.get_by_text("40.833")).to_be_hidden()
+    page.get_by_text("Show the solution to 3a").click()
+    expect(page.get_by_text("40.833")).to_be_visible()
+    page.get_by_text("Show the solution to 3d").click()
     expect(
         page.get_by_role("cell", name="RSS left").or_(
             page.get_by_role("columnheader", name="RSS left")
