@@ -15,15 +15,17 @@
 #
 # **What does a tree make of your table?** Change the path and the target in the second cell below,
 # and choose *Run ▸ Run All Cells*. The lecture will read your file, check it, grow and prune a
-# tree, and test whether that tree deserves to be believed. The text says what to look for at each
-# step, whatever the table.
+# tree, and tell you whether that tree deserves to be believed. It prints each guess that it makes,
+# and the other settings let you overrule them.
 
 # %%
+from functools import partial
+
 import numpy as np
 import pandas as pd
-from backstage import check, reveal, solution
+from backstage import check, own_table, reveal, solution, verdict
 from backstage import lecture_11 as figures
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import KFold, TimeSeriesSplit
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import cartlib
@@ -36,13 +38,21 @@ PATH = "example.csv"  # a CSV or Excel file; a relative path starts from this no
 TARGET = "AHD"  # the column to predict
 OPTIONS = {}  # only if a message asks for one, such as {"dayfirst": True}
 
+KEEP = []  # flagged columns that are real features after all
+DROP = []  # columns to leave out, such as leaks
+CATEGORIES = []  # columns whose numbers are only labels, such as postcodes
+KIND = None  # the target is "classes", a "quantity", or a quantity with a "long tail"
+GROUP = None  # the column that says whose row it is; False if the rows are independent
+TIME = None  # a column of dates, to learn from earlier rows and be tested on later ones
+COST = {}  # what it costs to miss a class, such as {"Yes": 4}; other mistakes cost 1
+
 # %% [markdown]
 # ## Read
 #
 # The example is the Heart data as a colleague might send it, with a title on top, semicolons,
 # decimal commas, a patient number, a stray question mark and some missing diagnoses. `read_table`
 # finds the header by looking for the target's name, and works out the separator. If the file could
-# be read in two ways, it stops and says which option to add.
+# be read in two ways, it stops and says what to put in `OPTIONS`.
 
 # %%
 X, y = cartlib.read_table(PATH, TARGET, **OPTIONS)
@@ -59,107 +69,99 @@ X.join(y).head(3)
 # them before it does.
 
 # %%
-report = cartlib.screen_columns(X.join(y))
-report.drop(columns="advice")
+cartlib.screen_columns(X.join(y)).drop(columns="advice")
 
 # %% [markdown]
 # Read down `kind`, and make sure that each column is what you think it is. The last column flags
 # the usual faults, and two of them can be mended. Where a word such as "unknown" has turned a
-# column of numbers into text, we read the file again with that word as missing. Where labels differ
-# only in capitals or spaces, we merge them.
-
-# %%
-table, faulty = X.join(y), report.groupby("problem").groups
-words = {
-    name: [cell for cell in table[name].dropna().unique() if not any(map(str.isdigit, cell))]
-    for name in faulty.get("numbers as text", [])
-}
-if words:
-    table = pd.concat(cartlib.read_table(PATH, TARGET, **{"na_values": words} | OPTIONS), axis=1)
-for name in (misspelt := list(faulty.get("spelling", []))):
-    table[name] = table[name].str.normalize("NFKC").str.casefold().str.split().str.join(" ")
-X, y = table.drop(columns=y.name), table[y.name]
-print("Read as missing:", words or "no more", "\nSpellings merged in:", misspelt or "no column")
-
-# %% [markdown]
+# column of numbers into text, we read that word as missing. Where labels differ only in capitals or
+# spaces, we merge them.
+#
 # What is still flagged, we set aside. Above all that means **identifiers**: a name or a serial
-# number lets a tree memorise rows, as in lecture 06. A number can be only guessed at, from its name
-# and its spacing. For text the test is plain, and `fit` itself refuses a column that fails it: over
-# twenty different values, and over three for every four rows.
+# number lets a tree memorise rows, as in lecture 06. But an identifier that *recurs* tells us
+# something. Five visits by one patient are not five patients, and if some visits are used to train
+# and others to test, the tree need only recognise the patient. So we note the `unit` to which each
+# row belongs, and will always hold out whole units. A unit is a subject, or a date if you set
+# `TIME`, or else just the row.
+
+# %% slide="Set aside identifiers, and note whose row each one is"
+table = own_table.mended(X.join(y), PATH, OPTIONS, KEEP)
+X, y, unit, unlabelled = own_table.sort_out(table, y.name, KEEP, DROP, CATEGORIES, GROUP, TIME)
+
+# %% [markdown]
+# Rows without a target cannot teach or test anything, so they have gone aside too. They are
+# numbered from zero. Rows with a missing *feature* all stay. One fault no program can be sure of is
+# a **leak**: a column that is filled in only once the outcome is known, such as the treatment given
+# for the disease. It makes a tree look superb and renders it useless. If you have one, put it in
+# `DROP`.
 #
-# If a guess is wrong for one of your columns, drop its line from `flagged` below. Rows without a
-# target cannot teach or test anything, so they go aside too. Rows with a missing *feature* all
-# stay.
+# Next, what sort of target is it? We take numbers with fractions or many different values as a
+# quantity, and anything else as classes.
+
+# %% alt="The distribution of the target; in the example, two classes of nearly equal size." slide="Look at the target: is a class rare, or a tail long?"
+kind, y = own_table.kind_of(y, KIND)
+figures.target(y, kind)
+
+# %% [markdown]
+# For classes, look at the balance. If one has nearly all the rows, always guessing it is already
+# very accurate, and a tree pruned by errors will do just that. So we shall prune and judge by the
+# squared error of the predicted *probabilities*, called the Brier loss. Lecture 12 explains it.
+#
+# For a quantity, look for a long tail. A few huge values would dominate the RSS, and the tree would
+# spend its splits on them. The logarithm cured that for the salaries. Here we use its cousin
+# `arcsinh`, which leaves the middle values alone, squeezes the far ones, and does not mind zeros.
 
 # %%
-flagged = cartlib.screen_columns(X).query("problem != ''")
-print(f"Columns set aside: {len(flagged)}", *flagged["advice"], sep="\n")
-unlabelled = X[y.isna()]
-print(f"Rows set aside for lack of {y.name}: {len(unlabelled):,}", unlabelled.index[:20].tolist())
-X, y = X[y.notna()].drop(columns=flagged.index), y.dropna()
+squeeze, restore = own_table.arcsinh_scale(y) if kind == "long tail" else (lambda y: y,) * 2
+goal = squeeze(y)
+
 
 # %% [markdown]
-# The rows are numbered from zero, and the first twenty are listed. One fault no program can find is
-# a **leak**: a column that is filled in only once the outcome is known, such as the treatment given
-# for the disease. It makes a tree look superb and renders it useless. If you have one, drop it
-# here. This is also the place to turn a number that is really a label, such as a postcode, into a
-# category, with `X["name"] = X["name"].astype("category")`.
-#
-# Next, is this regression or classification? We take a numeric target with fractions or many
-# different values as a quantity, and anything else as classes. Overrule that if you know better.
-
-# %% alt="The distribution of the target; in the example, two classes of nearly equal size."
-numeric = pd.api.types.is_numeric_dtype(y)
-regression = numeric and (y.nunique() > min(10, len(y) / 2) or (y % 1 != 0).any())
-y = y if regression else y.convert_dtypes()
-figures.target(y, regression)
-
-# %% [markdown]
-# For a quantity, look for a long tail: a few huge values will dominate the RSS, and a logarithm may
-# serve you better, as it did for the salaries. For classes, look at the balance. If one class has
-# nearly all the rows, always guessing it is already very accurate, and a pruned tree may do just
-# that. Weights, as in the exercises of lecture 08, make the rare class count.
-#
 # ## Grow and prune
 #
-# We hold out a quarter of the rows, stratified if every class is large enough, and let
-# cross-validation on the rest choose the size. The one-standard-error rule leans towards a tree
-# small enough to read.
+# Cross-validation chooses the size, up to a dozen leaves, since this tree is for reading. Its folds
+# are made of whole units. If they are dates, each fold is predicted from the dates before it.
 
-# %%
-checked_text = X.select_dtypes(["string", "object"])
-X = X.astype(dict.fromkeys(checked_text, "category"))
-strata = None if regression or y.value_counts().min() < 4 else y
-X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=strata, random_state=0)
+# %% slide="Folds are made of whole subjects, or follow time"
+def folds(units, k):
+    distinct = np.unique(units)
+    k = min(k, len(distinct) - 1)
+    splitter = TimeSeriesSplit(k) if TIME else KFold(k, shuffle=True, random_state=0)
+    return [[np.isin(units, distinct[part]) for part in pair] for pair in splitter.split(distinct)]
 
-# %% alt="Training and cross-validated error against the number of leaves, with the chosen size ringed."
-Tree = RegressionTree if regression else ClassificationTree
-leaf, folds = min(5, 1 + len(y) // 50), min(10, len(y_train))  # fewer for a tiny table
-tree = Tree(min_samples_leaf=leaf, alpha="cv", rule="1se", cv=folds).fit(X_train, y_train)
+
+# %% alt="Training and cross-validated error against the number of leaves, with the chosen size ringed." slide="Cross-validation chooses the size"
+classes, leaf = kind == "classes", int(np.clip(len(y) // 50, 1, 20))
+Tree = partial(ClassificationTree, prune_by="impurity") if classes else RegressionTree
+
+
+def pruned_tree(rows):
+    tree = Tree(max_leaf_nodes=12, min_samples_leaf=leaf, alpha="cv", cv=folds(unit[rows], 10))
+    return tree.fit(X[rows], goal[rows])
+
+
+tree = pruned_tree(rows=np.full(len(y), True))
 cartlib.plot_cv(tree)
 
 # %% [markdown]
 # You hope to see the blue curve fall and then flatten or rise. If it never falls below its starting
-# point, no tree beats a constant by this measure, and the honest result is a single leaf. With a
-# rare class, try weights before you conclude that the features are useless. If it is still falling
-# at the right edge, more rows or an ensemble would help.
-#
-# A random split assumes that the rows are independent. If they are in time order, or several belong
-# to the same person, it lets the tree peek, and every error below will be too hopeful. Hold out the
-# latest rows, or whole people, instead.
+# point, the honest result is a single leaf. If it is still falling at the right edge, there is more
+# to learn than a small tree can hold.
 #
 # ## Draw and read
 
-# %% alt="The pruned tree; in the example it has four leaves, with ChestPain at the root."
-tree
+# %% alt="The pruned tree; in the example it has Thal at the root." slide="Ask whether the first splits make sense"
+shown = figures.in_own_units(tree, restore) if kind == "long tail" else tree
+figures.legible(shown, y)
 
 # %% [markdown]
-# Wide branches carry many rows. Ask whether the first splits make sense to someone who knows the
-# subject; a split that is too good to be true is usually a leak. Of a large tree only the top is
-# drawn, and dashed boxes count the leaves beneath. Here are the rules that cover the most rows.
+# Wide branches carry many rows. If a class is rare, each box gives its rate. If the tail was
+# squeezed, each gives a typical value in your own units, which is nearer the median than the mean.
+# Ask whether the first splits make sense to someone who knows the subject; a split that is too good
+# to be true is usually a leak. Here is the same tree as rules.
 
 # %%
-tree.rules().nlargest(10, "n")[["rule", "n", "prediction"]]
+shown.rules().sort_values("n", ascending=False, kind="stable").iloc[:, :5]
 
 # %% [markdown]
 # Trust a rule in proportion to its `n`. A leaf was chosen *because* its rows agreed, so its share
@@ -168,42 +170,49 @@ tree.rules().nlargest(10, "n")[["rule", "n", "prediction"]]
 # ## Test against a baseline
 #
 # An error means little until it is compared with something. The **baseline** is the best constant,
-# the training mean or majority, which is our tree pruned to one leaf. We add a random forest, to
-# see how much accuracy the readable tree gives up.
+# which is our tree pruned to one leaf. We add a random forest, to see how much the readable tree
+# gives up. To be fair, we hold out each quarter of the units in turn, and do everything again on
+# the rest, pruning and all.
 
-# %% alt="Held-out error, with whiskers, for the constant, the tree and the forest; in the example each is lower than the one before."
-Forest = cartlib.RandomForestRegressor if regression else cartlib.RandomForestClassifier
-drawn = 1 / 3 if regression else "sqrt"  # the features that each node may search
-models = {
-    "constant": tree.prune(n_leaves=1),
-    "tree": tree,
-    "forest": Forest(max_features=drawn, min_samples_leaf=leaf, n_jobs=-1).fit(X_train, y_train),
-}
-guesses, truth = (
-    pd.DataFrame({name: m.predict(X_test) for name, m in models.items()}),
-    y_test.to_numpy(),
-)
-losses = guesses.sub(truth, axis=0) ** 2 if regression else guesses.ne(truth, axis=0)
-figures.held_out(losses, regression)
+# %%
+Forest = cartlib.RandomForestClassifier if classes else cartlib.RandomForestRegressor
+forest = Forest(50, max_features=1 / 3, min_samples_leaf=leaf, n_jobs=-1)
+
+
+def predictions(train, test):
+    tree = pruned_tree(train)
+    models = [tree.prune(n_leaves=1), tree, forest.fit(X[train], goal[train])]
+    said = [own_table.predictions(model, X[test], y) for model in models]
+    return pd.concat(said, axis=1, keys=["constant", "tree", "forest"])
+
+
+# %% alt="Held-out scores of the constant, the tree and the forest; in the example each does better than the one before." slide="An error means little until it stands beside a constant's"
+held_out = [predictions(old, new) for old, new in folds(unit, 4) if len(set(unit[old])) > 2]
+test = verdict.Test(held_out, y, goal, unit, kind, restore)
+figures.held_out(test)
+
+# %% [markdown]
+# On the left is the loss that we pruned by. Each whisker is about two standard errors of a model's
+# *difference* from the constant, so a model has learned something if its whisker stays clear of the
+# dashed line. On the right, for a quantity, is the average miss in your own units. For classes it
+# is the AUC: how often a row of the class is rated above a row of another, where one half is luck.
+# Here is what it comes to for your table.
+
+# %% slide="The verdict is computed from the held-out rows"
+verdict.in_words(test, tree, COST)
 
 
 # %% [markdown]
-# The whiskers are two standard errors each way. The tree has learned something if its bar is
-# clearly shorter than the constant's, with whiskers that do not overlap. If the forest's is clearly
-# shorter again, there is structure that one small tree misses, and you must choose between
-# explaining and predicting. With few test rows the whiskers are long, and the right conclusion may
-# be that you cannot tell.
-#
 # ## Is the tree stable?
 #
 # Before you tell anyone that the root's feature is the key to your problem, repeat the experiment
-# of lecture 09. We grow two levels on each of 50 bootstrap samples, and note which features they
-# use.
+# of lecture 09. We grow two levels on each of 50 bootstrap samples of the units, and note which
+# features they use.
 
-# %% alt="How often each feature takes the root, or a place just below it, over fifty bootstrap samples."
+# %% alt="How often each feature takes the root, or a place just below it, over fifty bootstrap samples." slide="Resample before you believe the top splits"
 def top_splits(seed):
-    weight = cartlib.core.forest.bootstrap(np.ones(len(y_train)), np.random.default_rng(seed))
-    nodes = Tree(max_depth=2, min_samples_leaf=leaf).fit(X_train, y_train, weight).nodes()
+    drawn = cartlib.core.forest.bootstrap(np.ones(unit.max() + 1), np.random.default_rng(seed))
+    nodes = Tree(max_depth=2, min_samples_leaf=leaf).fit(X, goal, drawn[unit]).nodes()
     return nodes.groupby("feature")["depth"].min()
 
 
@@ -264,8 +273,8 @@ pd.Series(
 # A player exactly on the threshold for `Years` is a veteran to us and a beginner to scikit-learn.
 #
 # **The risk used in pruning.** For classes, we and rpart prune by errors, while scikit-learn prunes
-# by the impurity that it grew with. So it keeps sibling leaves that predict the same class, and no
-# conversion of $\alpha$ makes the paths agree.
+# by the impurity that it grew with. So it keeps sibling leaves that predict the same class, and the
+# paths agree only if we ask for `prune_by="impurity"`, as we did above.
 
 # %%
 x8, y8 = np.arange(8)[:, None], list("aaaaabaa")
@@ -299,13 +308,13 @@ pd.Series({name: stump.fit(x8, y8).get_n_leaves() for name, stump in stumps.item
 # gives the same tree here?
 
 # %%
-check("11a", ...)
+check("11a")
 
 # %% [markdown]
 # **11b.** Which `cp` would make rpart prune the salary tree as `alpha=15` does?
 
 # %%
-check("11b", ...)
+check("11b")
 
 # %% [markdown]
 # **11c.** The rows without a target were of no use for training, but they are just what a model is
@@ -315,31 +324,26 @@ check("11b", ...)
 #
 # ## Solutions
 
-# %% tags=["hide-input"]
-# Solution 11a
-# ccp_alpha is a price for each row.
-solution("11a", 0.02 * 500)
+# %%
+solution("11a")
 
-# %% tags=["hide-input"]
-# Solution 11b
-# The cp is a share of the root's risk, which is the last risk on the path.
-solution("11b", 15 / ours.pruning_path()["risk"].iloc[-1])
+# %%
+solution("11b")
 
-# %% tags=["hide-input"]
-# Solution 11c
-# Columns are matched by name, so the ones that we set aside do no harm.
+# %%
 reveal(
     "11c",
-    pd.Series(
-        tree.predict(unlabelled) if len(unlabelled) else [], unlabelled.index, name=y.name
-    ).head(10),
+    "Call `tree.predict(unlabelled)`. Columns are matched by name, so those set aside do no harm.",
+    pd.Series(shown.predict(unlabelled) if len(unlabelled) else [], unlabelled.index).head(10),
 )
 
-# %% tags=["hide-input"]
-# Solution 11d
-# One feature takes every split, and the leaves are suspiciously clean.
-reveal("11d", Tree(max_leaf_nodes=4).fit(X_train.assign(Leak=y_train), y_train))
+# %%
+reveal(
+    "11d",
+    "Fit on `X.assign(Leak=y)`. One feature takes every split, and the leaves are suspiciously clean.",
+    Tree(max_leaf_nodes=4).fit(X.assign(Leak=y), y),
+)
 
 # %% [markdown]
-# That is the end of the course. Every function that it showed you is in the folder `cartlib/core`,
-# ready to be read and changed. Back to [00 Start here](00_start_here.ipynb).
+# Most real tables have a class that is rare, and mistakes that differ in price. Next:
+# [12 Rare classes, costs and probabilities](12_rare_classes.ipynb).
