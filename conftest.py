@@ -35,7 +35,7 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
     short = (re.match(r"\d+|lab_.", name)[0] for name in PAIRS if name in failed)
     if numbers := " ".join(short):
         terminalreporter.write_line(
-            f"\nLecture {numbers} disagrees with its stored outputs, its twin or its prose.\n"
+            f"\nNotebook {numbers} disagrees with its stored outputs, its twin or its prose.\n"
             "That is to be expected if you have changed it, or changed cartlib.\n"
             f"  To accept your changes:  python3 course.py refresh {numbers}\n"
             "  To restore it, keeping yours in my_work:  python3 course.py update"

@@ -268,7 +268,7 @@ lab.check("cross_validate")
 # Now for the salaries. We deal the players into ten folds, and give cartlib the same ones, so that
 # your numbers should be exactly its numbers.
 
-# %% alt="cartlib's error against size for the salaries: the training error keeps falling, and the cross-validated error is least for a small tree."
+# %% alt="Error against size for the salaries; the cross-validated error is least at four leaves."
 players = cartlib.load_hitters().dropna()
 features, salary = players[["Years", "Hits"]], np.log(players["Salary"].to_numpy())
 folds = np.random.default_rng(0).permutation(len(players)) % 10

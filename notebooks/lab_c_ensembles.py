@@ -259,7 +259,9 @@ pd.Series(goal, name="test MSE")
 
 
 # %% [markdown]
-# Now it is your turn. A hundred trees each way, and we watch the test error as they are added.
+# On these players the pruned tree does about as well as the ensembles. One test set is a small
+# sample: over the many shuffles of lecture 10, the ensembles won clearly. Now it is your turn. We
+# grow a hundred trees each way, and watch the test error as they are added.
 
 # %%
 def grow_large(X: pd.DataFrame, y: np.ndarray) -> RegressionTree:

@@ -16,7 +16,7 @@ from . import a_solutions as solutions
 from .steps import Case, Function, Step, Wrong, items, number, same, table
 from .trees import as_dict, read_tree
 
-TABLES = [  # the columns, and the class of each row
+TABLES: list[tuple[dict, str]] = [  # the columns, and the class of each row
     ({"x": [1, 2]}, "AB"),
     ({"x": [3, 3, 3]}, "ABB"),
     ({"x": [1, 2, 4]}, "BBA"),

@@ -8,6 +8,9 @@ EMPTY_CHILD = (
     "different values. If there are none, there is no split."
 )
 OFF_CENTRE = "Put the threshold in the middle of its gap, halfway between two neighbouring values."
+AVERAGED = (
+    "A plain average gives a small child as much say as a large one. Weight each by its rows."
+)
 IGNORED = "Use the `impurity` that you are given. It is not always Gini."
 COUNTS = "Divide the counts by the number of rows, to get shares."
 THRESHOLDS = "(values[:-1] + values[1:]) / 2"
@@ -17,7 +20,10 @@ GINI = [
     Mistake("Subtract the sum of squares from 1.", {"1 - np.sum": "np.sum"}),
     Mistake(COUNTS, {"counts / len(y)": "counts"}),
     Mistake("Divide by the number of rows, not of classes.", {"len(y)": "len(counts)"}),
-    Mistake("Square each share before you add them up.", {"shares**2": "shares"}),
+    Mistake(
+        "Keep all the digits. Small gains must be told apart.",
+        {"1 - np.sum(shares**2)": "round(1 - np.sum(shares**2), 3)"},
+    ),
     Mistake("That is the error rate. Gini uses every share.", {"np.sum(shares**2)": "max(shares)"}),
     Mistake(
         "2p(1 - p) holds only for two classes. Add up over all of them.",
@@ -30,6 +36,10 @@ ENTROPY = [
     Mistake("The logarithm of a share is negative, so change the sign.", {"-np.sum": "np.sum"}),
     Mistake("Weight each logarithm by its class's share.", {"shares * np": "np"}),
     Mistake(COUNTS, {"counts / len(y)": "counts"}),
+    Mistake(
+        "The logarithm of zero is undefined. Leave out the classes that are absent.",
+        {"counts / len(y)": "np.append(counts, 0) / len(y)"},
+    ),
 ]
 GAIN = [
     Mistake(
@@ -40,14 +50,8 @@ GAIN = [
         "Multiply each impurity by its number of rows. A large child must count for more.",
         {"len(y) * ": "", WEIGHTED: "impurity(child)"},
     ),
-    Mistake(
-        "A plain average gives a small child as much say as a large one. Weight each by its rows.",
-        {WEIGHTED: "len(y) * impurity(child) / 2"},
-    ),
-    Mistake(
-        "A plain average gives a small child as much say as a large one. Weight each by its rows.",
-        {"len(y) * ": "", WEIGHTED: "impurity(child) / 2"},
-    ),
+    Mistake(AVERAGED, {WEIGHTED: "len(y) * impurity(child) / 2"}),
+    Mistake(AVERAGED, {"len(y) * ": "", WEIGHTED: "impurity(child) / 2"}),
     *(
         Mistake(
             "This is the trap of lecture 05. Multiply each impurity by its size; do not divide.",
@@ -58,12 +62,22 @@ GAIN = [
     Mistake("That is what remains. Subtract it from the parent's.", {"before - after": "after"}),
     Mistake("Subtract the children from the parent.", {"before - after": "after - before"}),
     Mistake(IGNORED, {"impurity(": "gini("}),
+    Mistake(
+        "Here `impurity` takes the rows' classes, not their counts.",
+        {
+            f"impurity({y})": f"impurity(np.unique({y}, return_counts=True)[1])"
+            for y in ("y", "child")
+        },
+    ),
 ]
 BEST_SPLIT = [
     Mistake(EMPTY_CHILD, {THRESHOLDS: "np.r_[values[0] - 1, values[:-1] + np.diff(values) / 2]"}),
     Mistake(EMPTY_CHILD, {"np.unique": "np.sort"}),
     Mistake(OFF_CENTRE, {THRESHOLDS: "values[1:]"}),
     Mistake(OFF_CENTRE, {THRESHOLDS: "values[:-1]", "column <": "column <="}),
+    Mistake(
+        "Sort the values, so that the gaps are between neighbours.", {"np.unique": "pd.unique"}
+    ),
     Mistake("Take the largest gain, not the smallest.", {"max(": "min("}),
     Mistake("Search every feature before you choose.", {"in X:": "in X.columns[:1]:"}),
     Mistake(
@@ -103,6 +117,10 @@ PREDICT = [
         {"] < node": "] <= node"},
     ),
     Mistake("The rows below the threshold go left.", {"] < node": "] >= node"}),
+    Mistake(
+        "A table's index need not count its rows. To go by position, use `iloc`.",
+        {'X.to_dict("records")': "(X.loc[i] for i in range(len(X)))"},
+    ),
     Mistake(
         "Start again from the root for each row.",
         {"        node = tree\n": "", "predictions = []": "predictions, node = [], tree"},

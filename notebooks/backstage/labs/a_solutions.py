@@ -31,7 +31,7 @@ def best_split(X: pd.DataFrame, y: np.ndarray, impurity: Callable) -> tuple | No
         values = np.unique(column)
         for threshold in (values[:-1] + values[1:]) / 2:
             gains[feature, threshold] = gain(y, column < threshold, impurity)
-    return max(gains, key=gains.get, default=None)
+    return max(gains, key=lambda cut: gains[cut], default=None)
 
 
 def grow(X: pd.DataFrame, y: np.ndarray, depth: int, impurity: Callable) -> dict:

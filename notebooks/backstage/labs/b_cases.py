@@ -1,5 +1,6 @@
 """The cases of lab B, with cartlib's answers."""
 
+import copy
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
@@ -71,6 +72,7 @@ def prune_cases() -> Iterator[Case]:
         exact = breaks[1:] if (fitted.nodes()["risk"] * 8 % 1 == 0).all() else []
         for alpha in sorted([*within, *exact, breaks[-1] // 1 + 10]):
             yield Case((tree, alpha), read_pruned(as_dict(fitted.prune(alpha))))
+    yield Case((tree, np.inf), as_dict(fitted.prune(np.inf)))
 
 
 def read_pruned(answer: Any, *arguments: Any) -> dict:
@@ -89,20 +91,25 @@ def read_path(answer: Any, *arguments: Any) -> list[tuple]:
 
 
 def grow_full_tree(X: pd.DataFrame, y: Any) -> dict:
-    return as_dict(RegressionTree().fit(X, y))
+    return copy.deepcopy(full_tree(tuple(X["x"]), tuple(y)))
+
+
+@cache
+def full_tree(x: tuple, y: tuple) -> dict:
+    return as_dict(RegressionTree().fit(table({"x": x}), y))
 
 
 def validation_cases() -> Iterator[Case]:
     for targets, folds, alphas in [
-        ([0, 2, 6, 10], [0, 1, 0, 1], [0, 25, 50, 100]),
-        ([1, 3, 8, 12, 20], [0, 1, 2, 0, 1], [0, 11, 110]),
+        ([0, 2, 6, 10], [0, 1, 0, 1], [0.0, 25, 50, 100]),
+        ([1, 3, 8, 12, 20], [0, 1, 2, 0, 1], [0.0, 11, 110]),
         ([5, 1, 2, 9, 14, 11, 20], [2, 0, 1, 0, 1, 2, 0], [1, 9, 50, 230, np.inf]),
     ]:
         X, y = table({"x": range(1, len(targets) + 1)}), np.array(targets, float)
         fold, losses = np.array(folds), np.zeros(len(alphas))
         for out in (fold == k for k in set(folds)):
             fitted = RegressionTree().fit(X[~out], y[~out])
-            pruned = (fitted.prune(min(alpha * (~out).mean(), 1e9)) for alpha in alphas)
+            pruned = (fitted.prune(alpha * (~out).mean()) for alpha in alphas)
             losses += [np.sum((y[out] - tree.predict(X[out])) ** 2) for tree in pruned]
         yield Case((grow_full_tree, X, y, fold, np.array(alphas, float)), list(losses / len(y)))
 

@@ -7,6 +7,8 @@ SIBLINGS = (
     "This is the trap of lecture 04: merging only sibling leaves. The weakest link may be a whole "
     "branch, so weigh every internal node."
 )
+OWN_ROWS = "That scores each tree on the rows that it was grown on. Score the fold left out."
+HAS_SEEN = "The tree has seen the rows that score it. Grow it on the other folds alone."
 SCORED = "X[held_out], y[held_out]"
 
 BRANCH = [
@@ -86,18 +88,13 @@ PRUNING_PATH = [
     ),
 ]
 CROSS_VALIDATE = [
+    Mistake(OWN_ROWS, {SCORED: "X[others], y[others]"}),
     Mistake(
-        "That scores each tree on the rows that it was grown on. Score the fold left out.",
-        {SCORED: "X[others], y[others]"},
-    ),
-    Mistake(
-        "That scores each tree on the rows that it was grown on. Score the fold left out.",
+        OWN_ROWS,
         {SCORED: "X[others], y[others]", "/ len(y)": "/ len(y) / (len(set(fold)) - 1)"},
     ),
-    Mistake(
-        "The tree has seen the rows that score it. Grow it on the other folds alone.",
-        {"grow(X[others], y[others])": "grow(X, y)"},
-    ),
+    Mistake(HAS_SEEN, {"grow(X[others], y[others])": "grow(X, y)"}),
+    Mistake(HAS_SEEN, {"fold != k": "fold >= 0"}),
     Mistake(
         "The two parts have changed places. Grow on the other folds, and score this one.",
         {"fold == k, fold != k": "fold != k, fold == k"},

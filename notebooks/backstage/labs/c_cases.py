@@ -28,7 +28,7 @@ def tables() -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
 
 
 def bootstrap_cases() -> Iterator[Case]:
-    for n in (2, 3, 5, 12):
+    for n in (6, 11):
         yield Case((n, np.random.default_rng(n)), f"each time, {n} numbers from 0 to {n - 1}")
 
 
@@ -47,13 +47,13 @@ def is_bootstrap(samples: list[list], n: int, rng: np.random.Generator) -> bool:
     if any(len(sample) != n for sample in samples):
         raise Wrong(mistakes.LENGTH)
     drawn = np.array(samples[:N_DRAWS])
-    if (drawn.sum(axis=1) == n).all() and drawn.max() == n:
+    if (drawn.sum(axis=1) == n).all():
         raise Wrong(mistakes.COUNTS)
     if drawn.dtype.kind not in "iu" or drawn.min() < 0 or drawn.max() >= n:
         raise Wrong(mistakes.RANGE)
-    if all(len(set(sample)) == n for sample in samples) and len(np.unique(drawn, axis=0)) > 1:
+    if all(len(set(sample)) == n for sample in samples):
         raise Wrong(mistakes.NO_REPEATS)
-    if samples[:10] != samples[N_DRAWS:] or (drawn.any() and (drawn == drawn[0]).all()):
+    if samples[:10] != samples[N_DRAWS:] or (drawn == drawn[0]).all():
         raise Wrong(mistakes.OWN_RNG)
     missed = np.mean([[row not in sample for row in range(n)] for sample in samples], axis=0)
     if np.abs(missed - (1 - 1 / n) ** n).max() > 0.15:

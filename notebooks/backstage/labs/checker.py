@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from statistics import mean
 from typing import Any
 
 from cartlib import lecture
@@ -10,7 +11,7 @@ from cartlib import lecture
 from . import a_cases, b_cases, c_cases
 from .reading import has_dots, is_blank, names_used
 from .steps import Step, define
-from .trial import Outcome, attempt, copied
+from .trial import LOOPS, RECURSES, Outcome, attempt, copied
 from .wording import failure, listed, paragraph
 
 STEPS = {"A": a_cases.STEPS, "B": b_cases.STEPS, "C": c_cases.STEPS}
@@ -116,7 +117,8 @@ class Lab:
                 f"This fault is in `{step.name}` itself. We ran it with the course's "
                 f"{listed(borrowed)}, as yours did not pass."
             )
-        yield f"To try this case yourself: {step.name}(*lab.case)"
+        if outcome.hint not in (LOOPS, RECURSES):
+            yield f"To try this case yourself: {step.name}(*lab.case)"
 
 
 def outcomes_of(step: Step, namespace: dict[str, Any]) -> list[Outcome]:
@@ -124,7 +126,7 @@ def outcomes_of(step: Step, namespace: dict[str, Any]) -> list[Outcome]:
     outcomes = []
     for case in step.cases:
         outcomes.append(attempt(step, case, namespace))
-        if outcomes[-1].error and outcomes[-1].hint:
+        if outcomes[-1].hint:
             break
     return outcomes
 
@@ -139,18 +141,18 @@ def mistaken_outcomes(step: Step) -> list[tuple[str, list[Outcome]]]:
 
 
 def usual_mistake(step: Step, outcomes: list[Outcome], first: int) -> str:
-    """The hint of the mistake that goes wrong as the student does, on the cases where either does.
+    """The hint of the mistake that goes wrong as the student does, on case `first` and the rest."""
+    suspects = [
+        (likeness(outcomes, others), outcomes[first].is_like(others[first]), hint)
+        for hint, others in mistaken_outcomes(step)
+        if first < len(others) and not others[first].right
+    ]
+    score, alike_here, hint = max(suspects, key=lambda found: found[:2], default=(0, False, ""))
+    enough = 0.55 if step.judge and alike_here else 0.8  # ties may be broken in other ways
+    return f"Your answers match a usual mistake. {hint}" if score >= enough else ""
 
-    Where ties can be broken in other ways, most of those cases will do.
-    """
 
-    def likeness(others: list[Outcome]) -> float:
-        pairs = [
-            (a, b) for a, b in zip(outcomes, others, strict=False) if not (a.right and b.right)
-        ]
-        explains = first < len(others) and not others[first].right
-        return explains * sum(a.is_like(b) for a, b in pairs) / len(pairs)
-
-    hint, others = max(mistaken_outcomes(step), key=lambda pair: likeness(pair[1]))
-    enough = 0.5 if step.judge else 0.8
-    return f"Your answers match a usual mistake. {hint}" if likeness(others) >= enough else ""
+def likeness(outcomes: list[Outcome], others: list[Outcome]) -> float:
+    """Over the cases that either gets wrong: 1 for the same wrong answer, a half for another."""
+    pairs = [(a, b) for a, b in zip(outcomes, others, strict=False) if not (a.right and b.right)]
+    return mean(0 if a.right or b.right else 1 if a.is_like(b) else 0.5 for a, b in pairs)

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from cartlib.show.plots.style import BLUE, GREY, ORANGE
 
-YOURS = {"marker": "o", "linestyle": "", "color": ORANGE, "label": "yours"}
-THEIRS = {"color": BLUE, "label": "cartlib's"}
+YOURS: Any = {"marker": "o", "linestyle": "", "color": ORANGE, "label": "yours"}
+THEIRS: Any = {"color": BLUE, "label": "cartlib's"}
 
 
 def validation_curves(n_leaves: Any, errors: Any, fitted: Any) -> Figure:

@@ -30,10 +30,11 @@ def is_blank(function: Function) -> bool:
 
 def names_used(name: str, namespace: dict[str, Any]) -> set[str]:
     """The names that a function mentions, and those mentioned by the functions among them."""
-    used, waiting = set(), [name]
+    used: set[str] = set()
+    waiting = [name]
     while waiting:
-        function = inspect.unwrap(namespace.get(waiting.pop()))
-        if getattr(function, "__globals__", None) is namespace:
+        function = namespace.get(waiting.pop())
+        if inspect.isfunction(function) and inspect.unwrap(function).__globals__ is namespace:
             new = {part.id for part in syntax(function) if isinstance(part, ast.Name)} - used
             used |= new
             waiting += new

@@ -88,7 +88,7 @@ def same(one: Any, other: Any) -> bool:
 
 
 def number(answer: Any, *arguments: Any) -> float:
-    return float(np.asarray(answer).item())
+    return float(np.asarray(answer).item() + 0)  # text that spells a number is not one
 
 
 def numbers(answer: Any, *arguments: Any) -> list[float]:
@@ -102,7 +102,7 @@ def items(answer: Any) -> list:
     return list(answer.to_numpy() if isinstance(answer, pd.DataFrame) else answer)
 
 
-def table(columns: dict[str, Any]) -> pd.DataFrame:
+def table(columns: Any) -> pd.DataFrame:
     """Larger cases have gaps in their index, as the real tables have after `dropna`."""
     X = pd.DataFrame(columns)
     return X.set_axis(2 * X.index + 1) if len(X) > 6 else X

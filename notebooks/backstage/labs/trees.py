@@ -29,7 +29,7 @@ def read_tree(node: Any, in_leaves: dict[str, Any], in_others: dict[str, Any]) -
     def child(below: Any) -> dict:
         return read_tree(below, in_leaves, in_others)
 
-    test = {"feature": str, "threshold": number, "left": child, "right": child}
+    test: dict[str, Any] = {"feature": str, "threshold": number, "left": child, "right": child}
     fields = in_others | test if "left" in node else in_leaves
     if missing := [field for field in fields if node.get(field) is None]:
         kind = "node with the key 'left' is internal, and" if "left" in node else "leaf"

@@ -16,7 +16,7 @@ import pandas as pd
 
 from .steps import Case, Step, Wrong, same
 
-MOST_SECONDS, MOST_DEPTH = 5.0, 150  # a right answer takes milliseconds, and a few levels
+MOST_SECONDS, MOST_DEPTH = 5.0, 60  # a right answer takes milliseconds, and a few levels
 CHANGED = (
     "Your function changed its input, which the caller still needs. Build something new, or work "
     "on a copy."
@@ -26,6 +26,7 @@ RECURSES = (
     "smaller problem?"
 )
 LOOPS = "It was still running after some seconds. Does each turn of the loop bring its end nearer?"
+AN_ARRAY = "That is a NumPy array. For pandas' methods, wrap it in `pd.Series(...)` first."
 NO_RETURN = "Is a `return` missing? Printing an answer does not return it."
 
 
@@ -65,11 +66,20 @@ def run(step: Step, case: Case, namespace: dict[str, Any]) -> Outcome:
     except RecursionError:
         return Outcome(error="no answer", hint=RECURSES)
     except (Exception, SystemExit) as error:
-        return Outcome(error=f"{type(error).__name__}: {error}", where=where(error, namespace))
+        hint = AN_ARRAY * wants_a_series(error)
+        return Outcome(
+            False, None, f"{type(error).__name__}: {error}", where(error, namespace), hint
+        )
     outcome = mark(step, case, answer)
     return (
         outcome if same(case.arguments, arguments) else Outcome(False, outcome.answer, hint=CHANGED)
     )
+
+
+def wants_a_series(error: BaseException) -> bool:
+    """The lectures' targets are Series, so the habit is natural."""
+    on_array = isinstance(error, AttributeError) and isinstance(error.obj, np.ndarray)
+    return on_array and getattr(error, "name", "") in dir(pd.Series)
 
 
 def mark(step: Step, case: Case, answer: Any) -> Outcome:
@@ -95,7 +105,7 @@ def copied(value: Any) -> Any:
 @contextmanager
 def limits(namespace: dict[str, Any]) -> Iterator[None]:
     """Watch the lines of the functions in this namespace, and stop them if they would not stop."""
-    deadline, depth, before = time.process_time() + MOST_SECONDS, 0, sys.gettrace()
+    deadline, depth, before = time.monotonic() + MOST_SECONDS, 0, sys.gettrace()
 
     def watch(frame: FrameType, event: str, argument: Any) -> Any:
         nonlocal depth
@@ -104,7 +114,7 @@ def limits(namespace: dict[str, Any]) -> Iterator[None]:
         depth += (event == "call") - (event == "return")
         if depth > MOST_DEPTH:
             raise Endless(RECURSES)
-        if time.process_time() > deadline:
+        if time.monotonic() > deadline:
             raise Endless(LOOPS)
         return watch
 

@@ -12,7 +12,7 @@ from .steps import Case, Step
 from .trees import outline
 from .trial import Outcome
 
-WIDTH, MARGIN, MOST_LINES, MOST_ITEMS = 88, 14, 16, 24
+WIDTH, MARGIN, MOST_LINES, MOST_ITEMS = 88, 14, 12, 24
 
 
 def paragraph(text: str) -> str:
