@@ -47,12 +47,12 @@ len(everyone), len(players)
 # take the natural logarithm of the salary as the target. On that scale a doubling is the same step
 # for a beginner as for a star.
 
-# %% alt="Players plotted by Years and Hits and shaded by salary, which is lowest along the left edge and highest towards the top."
+# %% alt="Players plotted by Years and Hits and shaded by salary, which is lowest along the left edge and highest towards the top." slide="Beginners earn least, and veterans who hit well earn most"
 X = players[["Years", "Hits"]]
 y = np.log(players["Salary"]).rename("log Salary")
 figures.salaries(X, y)
 
-# %% [markdown]
+# %% [markdown] slide="We never see $f$, only noisy examples of it"
 # Each dot is a player, and darker means better paid. The pale dots line the left edge, and the
 # darkest gather towards the top. Before reading on, decide where you would draw two straight lines,
 # each parallel to an axis, to separate the pay grades.
@@ -70,7 +70,7 @@ figures.salaries(X, y)
 # **predicting**. If $\mathcal H$ is the straight lines, this is linear regression. In this course
 # $\mathcal H$ is the trees. Let us ask for one with three possible answers.
 
-# %% alt="A tree of three leaves beside its regions: one line at 4.5 years, and one at 117.5 hits among the veterans."
+# %% alt="A tree of three leaves beside its regions: one line at 4.5 years, and one at 117.5 hits among the veterans." slide="A tree and its regions are the same hypothesis"
 tree = cartlib.RegressionTree(max_leaf_nodes=3).fit(X, y)
 cartlib.plot_tree_and_partition(tree, X, y)
 
@@ -93,7 +93,7 @@ cartlib.plot_tree_and_partition(tree, X, y)
 #
 # A tree is a set of if-else rules, one for each leaf.
 
-# %%
+# %% slide="A tree is a set of if-else rules, one for each leaf"
 tree.rules()
 
 # %% [markdown]
@@ -113,11 +113,11 @@ tree.rules()
 #
 # Take a player with six years and 150 hits.
 
-# %%
+# %% slide="To predict, follow the tests: each one sharpens the estimate"
 player = {"Years": 6, "Hits": 150}
 tree.explain(player)
 
-# %% alt="One player's path, right and right again, marked on the tree, with a star at his place in the top right region."
+# %% alt="One player's path, right and right again, marked on the tree, with a star at his place in the top right region." slide="The path from root to leaf leads to the player's region"
 figures.walk(tree, X, y, player)
 
 # %% [markdown]
@@ -126,10 +126,10 @@ figures.walk(tree, X, y, player)
 # function that makes each of those decisions. It is read from the package, so it is the code that
 # just ran.
 
-# %%
+# %% slide="Below the threshold a row goes left, and otherwise right"
 lecture.source(cartlib.core.tree.branch_taken)
 
-# %% [markdown]
+# %% [markdown] slide="A tree predicts one constant in each box"
 # A cell of a table can hold three things. It can be empty, and the node keeps a branch for that. It
 # can be a word, called a *level*, such as a player's league, and the node looks that up in a list.
 # Or it can be a number, like all of today's: below the threshold it goes left, and otherwise right.
@@ -152,14 +152,14 @@ lecture.source(cartlib.core.tree.branch_taken)
 # the root, so regions $R_1$, $R_2$ and $R_3$ are nodes 1, 3 and 4. `apply` gives each player's
 # node, and pandas does the rest.
 
-# %%
+# %% slide="Each constant is the mean of the rows in its box"
 y.groupby(tree.apply(X)).agg(["size", "mean"])
 
 # %% [markdown]
 # The means are the three predictions. So $h$ is a landscape of flat terraces, and a walk across it
 # is a staircase.
 
-# %% alt="The predicted log salary against Hits: flat for a beginner, and with one step for a veteran."
+# %% alt="The predicted log salary against Hits: flat for a beginner, and with one step for a veteran." slide="The prediction is flat, and jumps only at a threshold"
 figures.terraces(tree)
 
 # %% [markdown]
@@ -170,7 +170,7 @@ figures.terraces(tree)
 # Not every division into boxes can be drawn by a tree. Each split must cut clean across the region
 # that it divides.
 
-# %% alt="Three squares: boxes that a tree can draw, a pinwheel of boxes that it cannot, and slanted and curved cuts that it cannot."
+# %% alt="Three squares: boxes that a tree can draw, a pinwheel of boxes that it cannot, and slanted and curved cuts that it cannot." slide="Every split must cut clean across its region"
 figures.possible_partitions()
 
 # %% [markdown]
@@ -185,15 +185,15 @@ figures.possible_partitions()
 # Other features and another target give another story. Here is the salary itself, predicted from
 # career hits (`CHits`) and the season's `Walks`.
 
-# %% alt="A tree for Salary that splits on CHits and then on Walks, beside its three regions."
+# %% alt="A tree for Salary that splits on CHits and then on Walks, beside its three regions." slide="Other features and another target tell another story"
 career, salary = players[["CHits", "Walks"]], players["Salary"]
 second = cartlib.RegressionTree(max_leaf_nodes=3).fit(career, salary)
 cartlib.plot_tree_and_partition(second, career, salary)
 
-# %%
+# %% slide="A parent's mean lies between its children's"
 second.nodes()[["parent", "condition", "n", "prediction"]]
 
-# %% [markdown]
+# %% [markdown] slide="It must: the parent's mean is their weighted average"
 # Knowing nothing, we would guess the overall mean, 535.93 thousand dollars. Under 450 career hits
 # the guess falls to 227.85. The others get 649.62 with fewer than 61 walks, and otherwise 1112.59.
 #
@@ -216,7 +216,7 @@ np.average(children["prediction"], weights=children["n"])
 # The first tree's leaves hold *natural logarithms of thousands of dollars*. It is tempting to read
 # 5.0 as $10^5$, a salary of 100,000 dollars. Try it.
 
-# %%
+# %% slide="Trap: put a hundred thousand dollars on the first tree's own scale"
 pd.Series({"wrong: log10 of dollars": np.log10(100_000), "right: ln of thousands": np.log(100)})
 
 # %% [markdown]
@@ -230,7 +230,7 @@ pd.Series(
     {"exp of the leaf": np.exp(np.log(beginners).mean()), "mean": beginners.mean()}
 ).round().astype(int)
 
-# %% alt="A histogram of beginners' salaries with a long right tail, and the geometric mean marked well below the mean."
+# %% alt="A histogram of beginners' salaries with a long right tail, and the geometric mean marked well below the mean." slide="Undoing the logarithm gives the geometric mean, not the mean"
 figures.two_means(beginners)
 
 # %% [markdown]

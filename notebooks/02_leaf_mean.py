@@ -41,7 +41,7 @@ y = np.log(players["Salary"][players["Years"] < 4.5])
 len(y), y.mean(), y.median()
 
 
-# %% [markdown]
+# %% [markdown] slide="Judge a constant by its residual sum of squares"
 # If the leaf predicts a constant $c$, it misses player $i$ by the **residual** $y_i - c$. To judge
 # $c$ we must roll the 90 residuals into one number. Adding them will not do, since misses in
 # opposite directions would cancel. So we square them first. The result is the **residual sum of
@@ -49,14 +49,14 @@ len(y), y.mean(), y.median()
 #
 # $$\operatorname{RSS}(c) = \sum_{i=1}^n (y_i - c)^2 .$$
 
-# %% alt="The beginners' residuals drawn as stalks from two guesses; most are shorter for 5 than for 6."
+# %% alt="The beginners' residuals drawn as stalks from two guesses; most are shorter for 5 than for 6." slide="A better guess makes most of the residuals shorter"
 def rss(c):
     return ((y - c) ** 2).sum()
 
 
 figures.residuals(y, guesses=[6, 5], rss=rss)
 
-# %% [markdown]
+# %% [markdown] slide="Expand the square: the RSS is a parabola in $c$ | Its slope is zero at the mean"
 # The players are lined up by salary, and each stalk is a residual. Guessing 6 leaves most of them
 # hanging far below the line, for an RSS of 114.2. Guessing 5 shortens most stalks and brings it
 # down to 43.4. Can we do better still?
@@ -76,10 +76,10 @@ figures.residuals(y, guesses=[6, 5], rss=rss)
 # $\operatorname{RSS}''(c) = 2n > 0$: the curve bends upwards everywhere, and $\bar y$ is its only
 # minimum.
 
-# %% alt="The RSS against the prediction is a parabola whose lowest point is the mean."
+# %% alt="The RSS against the prediction is a parabola whose lowest point is the mean." slide="No constant has a lower RSS than the mean"
 figures.parabola(y, rss)
 
-# %% [markdown]
+# %% [markdown] slide="The RSS is the leaf's own spread, plus a fine for missing the mean"
 # The bottom is at the mean, 5.107, where the RSS is 42.35. The two guesses from before lie on the
 # walls. Choosing a prediction by making the RSS small is called **least squares**.
 #
@@ -99,10 +99,10 @@ rss(6), rss(y.mean()) + len(y) * (y.mean() - 6) ** 2
 #
 # After all that, the package's function is a modest one.
 
-# %%
+# %% slide="In the package, a leaf predicts its weighted mean"
 lecture.source(cartlib.core.leaf.leaf_mean)
 
-# %% [markdown]
+# %% [markdown] slide="Why squares? Suppose that the noise is Gaussian"
 # `rows` lists the rows in the leaf. Each has a **weight** $w_i$, which is one unless you say
 # otherwise; a row of weight two counts as two copies of itself. Repeat the derivation for
 # $\sum_i w_i (y_i - c)^2$ and you get the weighted mean that you see here. Weights will earn their
@@ -122,10 +122,10 @@ lecture.source(cartlib.core.leaf.leaf_mean)
 # data would be if $c$ were the truth. The $c$ that makes it largest is the **maximum likelihood
 # estimate**, or MLE.
 
-# %% alt="Two bell curves over the players' log salaries, and the likelihood, which has a narrow peak at the mean."
+# %% alt="Two bell curves over the players' log salaries, and the likelihood, which has a narrow peak at the mean." slide="The likelihood peaks at the mean too"
 figures.likelihood(y)
 
-# %% [markdown]
+# %% [markdown] slide="Under Gaussian noise, the largest likelihood is the least RSS | The same likelihood estimates the variance"
 # On the left, the bell centred on 6 puts most players in its thin tail, while the one centred on
 # the mean covers them far better. On the right we slide the bell along and record the likelihood,
 # relative to its peak. The peak is at 5.107 again, and it is narrow: ninety players pin the value
@@ -150,7 +150,7 @@ pd.DataFrame(
     {"ours": [y.mean(), rss(y.mean()) / len(y)], "SciPy": [centre, spread**2]}, ["c", "variance"]
 )
 
-# %% [markdown]
+# %% [markdown] slide="Under Laplace noise, absolute residuals take the place of squares"
 # Both give a variance of 0.471. This is the **mean squared error** (MSE) of the leaf. It runs a
 # little low, because $c$ was tuned to the same rows; that is why statisticians often divide by
 # $n - 1$.
@@ -173,7 +173,7 @@ pd.DataFrame(
 # behind by as much. The nudge pays as long as more rows lie above than below, so we stop with half
 # on each side: at the **median**.
 
-# %% alt="The Laplace density has heavier tails than the Gaussian, and the sum of absolute residuals is least at the median."
+# %% alt="The Laplace density has heavier tails than the Gaussian, and the sum of absolute residuals is least at the median." slide="Laplace noise has heavier tails, and leads to the median"
 figures.laplace(y)
 
 # %% [markdown]
@@ -188,7 +188,7 @@ figures.laplace(y)
 # compute the log-likelihood of their mean and of their median under each model of the noise, with
 # the scale of each model fitted as well.
 
-# %%
+# %% slide="Trap: under Laplace noise, the median has the higher log-likelihood"
 wild = np.array([1, 2, 3, 4, 40])
 
 
@@ -210,13 +210,13 @@ pd.DataFrame([log_likelihoods(wild.mean()), log_likelihoods(np.median(wild))], [
 # Does the difference matter in practice? Let us simulate many leaves of 25 rows whose true value is
 # zero, and see how far each estimate lands from it.
 
-# %% alt="The spread of simulated means and medians: the mean is tighter under Gaussian noise, and the median under Laplace noise."
+# %% alt="The spread of simulated means and medians: the mean is tighter under Gaussian noise, and the median under Laplace noise." slide="Each estimate wins under the noise for which it is the MLE"
 rng = np.random.default_rng(0)
 size = (20_000, 25)
 leaves = {"Gaussian": rng.normal(size=size), "Laplace": rng.laplace(scale=0.5**0.5, size=size)}
 figures.estimates(leaves)
 
-# %% [markdown]
+# %% [markdown] slide="For labels, the MLE of a class's probability is its share"
 # Both kinds of noise have variance one, and the mean does equally well on both: its squared
 # distance from the true value averages 0.040. The median is worse than that under Gaussian noise
 # and better under Laplace noise. Each estimate wins where it is the MLE.
@@ -233,7 +233,7 @@ figures.estimates(leaves)
 #
 # $$\frac{d}{dp} \ln L = \frac{n_1}{p} - \frac{n-n_1}{1-p} = 0 \quad\Longrightarrow\quad \hat p = \frac{n_1}{n} .$$
 
-# %% alt="The likelihood of a class probability peaks at the class's share, and the expected errors are fewest when the majority is always predicted."
+# %% alt="The likelihood of a class probability peaks at the class's share, and the expected errors are fewest when the majority is always predicted." slide="Report the share, but predict the majority"
 figures.class_share(ill=7, n=10)
 
 # %% [markdown]

@@ -32,7 +32,7 @@ lecture.setup()
 players = cartlib.load_hitters().dropna()
 X, y = players[["Years", "Hits"]], np.log(players["Salary"]).rename("log Salary")
 
-# %% [markdown]
+# %% [markdown] slide="We want the boxes with the least RSS"
 # ## Too many partitions
 #
 # A tree is scored as a leaf was, by its residual sum of squares. With $\bar y_m$ for the mean in
@@ -43,12 +43,12 @@ X, y = players[["Years", "Hits"]], np.log(players["Salary"]).rename("log Salary"
 # Why not try them all? Count just the partitions that use `Hits` and nothing else. A cut can go in
 # any gap between two neighbouring values, and $M$ boxes take $M - 1$ cuts.
 
-# %%
+# %% slide="Even on one feature, there are too many partitions to try"
 gaps = X["Hits"].nunique() - 1
 pd.Series({f"{boxes} boxes": f"{comb(gaps, boxes - 1):,}" for boxes in (2, 3, 5, 10, 20)})
 
 
-# %% [markdown]
+# %% [markdown] slide="| So be greedy: find the one feature and threshold that minimise this"
 # At a billion partitions a second, the last line alone would take hundreds of thousands of years.
 # With one feature there are clever ways round such counting. With many, finding the best tree is
 # among the problems for which no fast method is known.
@@ -86,7 +86,7 @@ rss(y), rss(y[left]), rss(y[~left]), rss(y[left]) + rss(y[~left])
 # of its gap. Drag the slider, or click it and use the arrow keys. (If you see no slider, run the
 # notebook.)
 
-# %%
+# %% slide="Each threshold gives two means, and an RSS"
 lecture.step_through(figures.moving_threshold(X, y), still=3)
 
 # %% [markdown]
@@ -95,7 +95,7 @@ lecture.step_through(figures.moving_threshold(X, y), still=3)
 # where the two means are far apart *and* both sides hold many players. Now do the same for the
 # other feature, and compare.
 
-# %% alt="The RSS after each threshold on Years and on Hits; the curve for Years dips much lower."
+# %% alt="The RSS after each threshold on Years and on Hits; the curve for Years dips much lower." slide="The best cut on Years beats every cut on Hits"
 stump = RegressionTree(max_depth=1).fit(X, y)
 figures.cuts_of_both(stump, X, y)
 
@@ -117,7 +117,7 @@ stump.candidate_splits(X, y).head(3)
 # Each of the two regions is now a smaller problem of the same kind. We find the best split of each,
 # using its own rows alone.
 
-# %%
+# %% slide="Each region offers its best split, and the veterans gain more"
 pd.concat(
     {
         side: stump.candidate_splits(X, y, node).head(1)
@@ -131,11 +131,11 @@ pd.concat(
 # competes with the best splits of the two new regions, and wins the third round. Every step adds
 # exactly one region.
 
-# %%
+# %% slide="Every step adds one region, and takes nothing back"
 lecture.step_through(figures.growth(X, y), still=3)
 
 
-# %% [markdown]
+# %% [markdown] slide="The recipe uses itself: recursive binary splitting"
 # The node just split is marked in red. See how a new line never leaves the region that it divides.
 # The gains mostly dwindle, though not always: one split can uncover a better one beneath it.
 #
@@ -154,7 +154,7 @@ lecture.step_through(figures.growth(X, y), still=3)
 # The last line uses the recipe itself, which is what *recursive* means. Here it is in Python. It
 # returns each leaf's mean, filed under the tests that lead there.
 
-# %%
+# %% slide="Written the obvious way, CART is one short function"
 def grow(X, y, depth, tests=()):
     cuts = {}
     for j in X:
@@ -180,7 +180,7 @@ ours.to_frame().assign(cartlib=theirs.to_numpy())
 # here. A tree can be thousands of levels deep, and Python allows only so many calls within calls.
 # So in place of calling itself, it keeps a list of the leaves that are waiting for their turn.
 
-# %%
+# %% slide="The package keeps a list of waiting leaves in place of recursion |"
 lecture.source(cartlib.core.grow.grow, cartlib.core.grow.split_node)
 
 # %% [markdown]
@@ -191,10 +191,10 @@ lecture.source(cartlib.core.grow.grow, cartlib.core.grow.split_node)
 #
 # `choose_split` gives the search its columns, which until lecture 10 means all of them.
 
-# %%
+# %% slide="The best split is the best cut of any column"
 lecture.source(cartlib.core.split.best_split)
 
-# %% [markdown]
+# %% [markdown] slide="| A cut's gain needs only the sizes, and $S$, the left residuals' sum"
 # That is our `for j in X`. `line_up` puts the node's rows in order of one feature, and `better_cut`
 # looks along that order for a cut that beats the best so far. Nearly all the time goes there, so
 # let us see how it can be made quick.
@@ -220,7 +220,7 @@ lecture.source(cartlib.core.split.best_split)
 # Only $S$ and $n_L$ change from cut to cut, and both are running sums over the rows in sorted
 # order.
 
-# %%
+# %% slide="Running sums give the gain of every cut in turn"
 moved = (y - y.mean()).groupby(X["Years"]).agg(S="sum", n_left="size").cumsum().head(5)
 moved.assign(gain=moved["S"] ** 2 * len(y) / (moved["n_left"] * (len(y) - moved["n_left"])))
 
@@ -229,7 +229,7 @@ moved.assign(gain=moved["S"] ** 2 * len(y) / (moved["n_left"] * (len(y) - moved[
 # again, without having squared a single residual. One pass, about $n$ steps, scores every cut. This
 # pass is the heart of the package.
 
-# %%
+# %% slide="One pass over the sorted rows finds a feature's best cut |"
 lecture.source(cartlib.core.scan.scan, cartlib.core.scan.rss_decrease)
 
 # %% [markdown]
@@ -246,7 +246,7 @@ lecture.source(cartlib.core.scan.scan, cartlib.core.scan.rss_decrease)
 # If every node sorts afresh, the sorting costs far more than the scan. There is no need. Deal a
 # sorted list into two piles, keeping the order, and both piles come out sorted.
 
-# %% alt="Eight players sorted by Hits are dealt into two children, and both children come out sorted."
+# %% alt="Eight players sorted by Hits are dealt into two children, and both children come out sorted." slide="Sort once: dealing a sorted list keeps both children sorted"
 figures.dealing()
 
 # %% [markdown]
@@ -262,7 +262,7 @@ sizes = RegressionTree(min_samples_leaf=5).fit(big, big.sum(axis=1)).nodes().que
 sorts = sizes * np.log2(sizes)
 pd.Series({"sort at every node": sorts.sum(), "sort once, then deal": sorts[0] + sizes.sum()}) / 1e6
 
-# %% [markdown]
+# %% [markdown] slide="Four rules can stop the growth early"
 # In millions of steps, that is 14.3 against 3.1, and dealing is the simpler kind of step too. A
 # feature with only a few values is cheaper still: the package adds up the rows for each value, as
 # our `groupby` did, and scans those totals.
@@ -285,7 +285,7 @@ pd.Series({"sort at every node": sorts.sum(), "sort once, then deal": sorts[0] +
 # %%
 lecture.source(cartlib.core.grow.may_split)
 
-# %% [markdown]
+# %% [markdown] slide="Under a budget of leaves, the leaves compete"
 # `risk` is the node's RSS, and two children need twice the rows of one. Only `max_leaf_nodes`, the
 # **leaf budget**, makes leaves compete, as they did in the slider above:
 #
@@ -305,7 +305,7 @@ lecture.source(cartlib.core.grow.grow_best_first)
 # brings two new leaves. Say that we demand 30 rows in every leaf, and pause at five leaves. Which
 # regions can still be split?
 
-# %% alt="A tree of five leaves beside its regions, with hatching on those too small to split again."
+# %% alt="A tree of five leaves beside its regions, with hatching on those too small to split again." slide="The hatched regions are too small to split again"
 figures.still_open(RegressionTree(min_samples_leaf=30, max_leaf_nodes=5).fit(X, y), X, y)
 
 # %% [markdown]
@@ -319,7 +319,7 @@ figures.still_open(RegressionTree(min_samples_leaf=30, max_leaf_nodes=5).fit(X, 
 # carry that phrase over to the choice *between* leaves. Try it on six rows, with a budget of three
 # leaves. The first split parts the two small values from the four large ones.
 
-# %%
+# %% slide="Trap: the leaf with the tidiest children may gain the least"
 x6, y6 = pd.DataFrame({"x": range(1, 7)}), pd.Series([0, 1, 100, 102, 120, 122], name="y")
 first = RegressionTree(max_depth=1).fit(x6, y6)
 offers = pd.DataFrame({"RSS now": first.nodes()["risk"][1:]})
@@ -327,7 +327,7 @@ offers["gain"] = [first.candidate_splits(x6, y6, node)["gain"][0] for node in of
 offers["children's RSS"] = offers["RSS now"] - offers["gain"]
 offers.assign(**{"tree's RSS after": offers["RSS now"].sum() - offers["gain"]})
 
-# %% alt="Two fits with three leaves to six points: splitting the small values leaves an RSS of 404, and splitting the large ones 4.5."
+# %% alt="Two fits with three leaves to six points: splitting the small values leaves an RSS of 404, and splitting the large ones 4.5." slide="Choose between leaves by the decrease in RSS"
 figures.two_choices(x6, y6)
 
 # %% [markdown]

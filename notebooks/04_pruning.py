@@ -37,7 +37,7 @@ X, y = players[["Years", "Hits"]], np.log(players["Salary"]).rename("log Salary"
 #
 # With no stopping rule, this is what we get.
 
-# %% alt="The plane cut into 248 regions, mostly slivers around one player, with one odd beginner circled."
+# %% alt="The plane cut into 248 regions, mostly slivers around one player, with one odd beginner circled." slide="Left to grow, a tree learns the noise along with the pattern"
 full = RegressionTree().fit(X, y)
 figures.overgrown(full, X, y)
 
@@ -57,11 +57,11 @@ figures.overgrown(full, X, y)
 # can open the way to a very good one. In this chessboard the target is high when exactly one of two
 # features is.
 
-# %%
+# %% slide="Do not stop early: a worthless split can lead to good ones"
 board = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]})
 RegressionTree().fit(board, [0, 10, 10, 0]).nodes()[["depth", "condition", "risk", "gain"]].head(3)
 
-# %% [markdown]
+# %% [markdown] slide="Grow too much, then charge a price $\\alpha$ for each leaf | The weakest link is the branch that saves least for each extra leaf"
 # The first split gains nothing at all, and each of the next two gains 50, leaving no error. Any
 # minimum gain would have stopped at the root. We can judge a split only after seeing what grows
 # beneath it. So we grow a large tree $T_0$ first and then **prune** it, turning some internal nodes
@@ -92,12 +92,12 @@ RegressionTree().fit(board, [0, 10, 10, 0]).nodes()[["depth", "condition", "risk
 # **weakest link**, the first whose branch stops paying its way. Let us work through a tree on eight
 # rows.
 
-# %% alt="A tree on eight rows with five exact leaves, whose root splits at 4.5."
+# %% alt="A tree on eight rows with five exact leaves, whose root splits at 4.5." slide="An example to prune by hand: every leaf is exact"
 x8, y8 = pd.DataFrame({"x": range(1, 9)}), pd.Series([0, 10, 10, 1, 100, 100, 107, 107], name="y")
 small = RegressionTree().fit(x8, y8)
 small
 
-# %%
+# %% slide="Work out $g$ for every internal node, and cut the smallest"
 figures.links(small)
 
 # %% [markdown]
@@ -106,7 +106,7 @@ figures.links(small)
 # $90.75 / 2 = 45.375$, the smallest in the table, and we cut there. Then we work out $g$ again for
 # the nodes that remain, and cut again, until only the root is left.
 
-# %%
+# %% slide="Cutting again and again gives a path of nested subtrees"
 small.pruning_path()[["alpha", "n_leaves", "risk"]]
 
 # %% [markdown]
@@ -116,7 +116,7 @@ small.pruning_path()[["alpha", "n_leaves", "risk"]]
 # $\alpha$. The reason, in brief, is that a branch not worth its leaves at one price cannot become
 # worth them at a higher one.
 
-# %%
+# %% slide="| The package raises the price, cuts, and weighs again"
 lecture.source(cartlib.core.prune.weigh_link, cartlib.core.prune.cut_weakest_links)
 
 # %% [markdown]
@@ -135,7 +135,7 @@ lecture.source(cartlib.core.prune.weigh_link, cartlib.core.prune.cut_weakest_lin
 # cheapest pair of sibling leaves. In the table of links, those are the nodes with two leaves. The
 # cheaper pair costs 49 and the other 54.
 
-# %%
+# %% slide="Trap: merging only sibling leaves can leave a larger RSS"
 siblings = figures.links(small).query("leaves == 2")
 pd.Series(
     {
@@ -158,7 +158,7 @@ pd.Series(
 tree = RegressionTree(min_samples_leaf=5, alpha="cv").fit(X, y)
 tree.pruning_path()[["alpha", "n_leaves", "risk"]].tail(5)
 
-# %% alt="The cost of each subtree is a straight line in the price of a leaf, and the three-leaf line is lowest over a wide range."
+# %% alt="The cost of each subtree is a straight line in the price of a leaf, and the three-leaf line is lowest over a wide range." slide="At each price, the best subtree is the lowest line"
 figures.cost_lines(tree.pruning_path().tail(5))
 
 # %% [markdown]
@@ -166,7 +166,7 @@ figures.cost_lines(tree.pruning_path().tail(5))
 # subtree is whichever line is lowest. The three-leaf tree of lecture 01 holds that place for
 # $\alpha$ from 9.21 to 23.73. Step through the last few cuts below.
 
-# %%
+# %% slide="Each cut merges regions, and raises the training error"
 lecture.step_through(figures.cutting(tree, X, y), still=4)
 
 # %% [markdown]
@@ -192,7 +192,7 @@ lecture.step_through(figures.cutting(tree, X, y), still=4)
 # The folds' trees may differ from ours in every split. They are there to choose a price, and are
 # then thrown away. This is what `alpha="cv"` asked for, with ten folds.
 
-# %%
+# %% slide="Cross-validation tries every price on rows that were left out |"
 lecture.source(cartlib.core.validate.cross_validate, cartlib.core.validate.only)
 
 # %% [markdown]
@@ -203,7 +203,7 @@ lecture.source(cartlib.core.validate.cross_validate, cartlib.core.validate.only)
 # a range of $\alpha$, and `alphas` holds one from the middle of each range: the geometric mean of
 # its ends. Is all this better than a validation set? Let us try each with ten different shuffles.
 
-# %% alt="Held-out error against size for ten shuffles: the curves scatter under a validation set, and run close together under cross-validation."
+# %% alt="Held-out error against size for ten shuffles: the curves scatter under a validation set, and run close together under cross-validation." slide="Cross-validation is steadier than one validation set"
 figures.validation_or_folds(X, y)
 
 # %% [markdown]
@@ -219,7 +219,7 @@ figures.validation_or_folds(X, y)
 # **one-standard-error rule** takes the smallest tree whose error is within one SE of the least:
 # when we cannot tell trees apart, we prefer the simpler.
 
-# %%
+# %% slide="The one-SE rule: take the smallest tree within one SE of the least error"
 tree.cv_results_[["n_leaves", "cv_error", "cv_se"]].tail(8).assign(
     rmse=lambda t: t["cv_error"] ** 0.5
 )
@@ -237,7 +237,7 @@ tree.cv_results_[["n_leaves", "cv_error", "cv_se"]].tail(8).assign(
 # `min_impurity_decrease` is that minimum gain divided by the number of rows, which makes it a
 # hundredth of the variance.
 
-# %% alt="The textbook's tree of twelve leaves, with Years at the root."
+# %% alt="The textbook's tree of twelve leaves, with Years at the root." slide="On half of the players, we grow the textbook's tree"
 nine = players[["AtBat", "Hits", "HmRun", "Runs", "RBI", "Walks", "Years", "PutOuts", "Errors"]]
 train = players.index.isin(islr_training_rows())
 limits = {"min_samples_split": 10, "min_samples_leaf": 5}
@@ -249,7 +249,7 @@ RegressionTree(**limits, min_impurity_decrease=0.01 * y[train].var(ddof=0)).fit(
 # These are the twelve leaves of ISLR's Figure 8.4. Several rest on a handful of players. We now
 # grow the tree without that minimum gain, and cross-validate with six folds, as the book does.
 
-# %% alt="Error against size: the training error keeps falling, while the cross-validated and test errors level off after a few leaves."
+# %% alt="Error against size: the training error keeps falling, while the cross-validated and test errors level off after a few leaves." slide="Training error keeps falling, while held-out error levels off"
 book = RegressionTree(**limits, alpha="cv", cv=6).fit(nine[train], y[train])
 cartlib.plot_cv(book, test=(nine[~train], y[~train]))
 
@@ -274,7 +274,7 @@ pd.Series(test_mse, name="test MSE")[[3, 6, min(test_mse, key=test_mse.get), 21]
 # The folds are random, so the size chosen is random too. One seed proves little. Let us try a
 # hundred.
 
-# %% alt="Bar charts of the size chosen over a hundred seeds on the book's half; three leaves win most often, with six folds or ten."
+# %% alt="Bar charts of the size chosen over a hundred seeds on the book's half; three leaves win most often, with six folds or ten." slide="The size chosen depends on the luck of the folds"
 def sizes(features, target, **settings):
     trees = (
         RegressionTree(**limits, alpha="cv", random_state=seed, **settings) for seed in range(100)
@@ -287,7 +287,7 @@ half = {
 }
 counts_by_size(pd.DataFrame(half))
 
-# %% alt="Bar charts of the size chosen on all the rows: never three by the least error, and usually three by the one-standard-error rule."
+# %% alt="Bar charts of the size chosen on all the rows: never three by the least error, and usually three by the one-standard-error rule." slide="It depends on the rule too: the one-SE rule picks smaller trees"
 rules = {"least error": "min", "one-SE rule": "1se"}
 counts_by_size(
     pd.DataFrame(

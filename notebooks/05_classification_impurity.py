@@ -38,7 +38,7 @@ lecture.setup()
 # world in which cheap films mostly muddle through, while an expensive one needs stars to pay its
 # way, and then added a good deal of luck.
 
-# %% alt="A tree of four leaves for films, beside its regions of budget and stars, coloured by the predicted outcome."
+# %% alt="A tree of four leaves for films, beside its regions of budget and stars, coloured by the predicted outcome." slide="A leaf predicts its majority class (the films are simulated)"
 films, outcome = figures.simulate_films(n=240, seed=0)
 tree = ClassificationTree(max_leaf_nodes=4).fit(films, outcome)
 cartlib.plot_tree_and_partition(tree, films, outcome)
@@ -56,10 +56,10 @@ cartlib.plot_tree_and_partition(tree, films, outcome)
 # %%
 tree.rules()
 
-# %% alt="The same regions shaded by the size of their majority; the strip for expensive films with three stars is the palest."
+# %% alt="The same regions shaded by the size of their majority; the strip for expensive films with three stars is the palest." slide="The class shares say how sure a leaf is: paler is less sure"
 cartlib.plot_partition(tree, films, outcome, probabilities=True)
 
-# %% [markdown]
+# %% [markdown] slide="An impurity says how mixed a node's classes are"
 # Now a region is shaded by the size of its majority, so that paler means less sure. `predict`
 # returns the label, and `predict_proba` the three shares.
 #
@@ -83,14 +83,14 @@ cartlib.plot_partition(tree, films, outcome, probabilities=True)
 # is measured in *bits*, for reasons that fill the next lecture; a class with $p_k = 0$ adds nothing
 # to it.
 
-# %%
+# %% slide="| The package works out Gini from the count of each class"
 lecture.source(cartlib.core.impurity.misclassification_of, cartlib.core.impurity.gini_of)
 
 # %% [markdown]
 # `totals` holds the count of each class, and `weight` is their sum. Here are the three measures on
 # a pure node, a node shared by two classes, and a node shared by five.
 
-# %%
+# %% slide="Each impurity is zero when pure, and grows as classes mix"
 measures = {"error rate": misclassification, "Gini": gini, "entropy": entropy}
 nodes = {"pure": [1, 0, 0, 0, 0], "two classes": [0.5, 0.5, 0, 0, 0], "five classes": [0.2] * 5}
 pd.DataFrame({name: {node: i(p) for node, p in nodes.items()} for name, i in measures.items()})
@@ -99,11 +99,11 @@ pd.DataFrame({name: {node: i(p) for node, p in nodes.items()} for name, i in mea
 # Gini gives 0, 0.5 and 0.8. Entropy gives 0, $\log_2 2 = 1$ and $\log_2 5 = 2.322$. With just two
 # classes, one share $p$ settles the other, and we can draw each measure as a curve.
 
-# %% alt="Three impurities against the share of one class: Gini and entropy are rounded arches, and the error rate is two straight lines."
+# %% alt="Three impurities against the share of one class: Gini and entropy are rounded arches, and the error rate is two straight lines." slide="Gini and entropy bend, while the error rate is two straight lines"
 figures.curves(measures)
 
 
-# %% [markdown]
+# %% [markdown] slide="A tree's impurity weights each leaf by its share of the rows | A split is scored by how far it lowers the impurity"
 # All three vanish at the ends and peak in the middle. (Entropy is halved here so that the peaks
 # meet; scaling an impurity changes no split.) Gini and entropy are rounded and very alike. The
 # error rate is two straight lines, and that difference will matter.
@@ -150,7 +150,7 @@ pd.Series(found).map(lambda value: Fraction(value).limit_denominator(100))
 # in large and small nodes can be compared. For regression, take the variance as the impurity and
 # this is the decrease in RSS again.
 
-# %%
+# %% slide="The scan is the same as for regression: only the gain is new"
 lecture.source(cartlib.core.scan.impurity_decrease)
 
 # %% [markdown]
@@ -165,7 +165,7 @@ lecture.source(cartlib.core.scan.impurity_decrease)
 # shares. So the children's weighted impurity lies on the straight line, the *chord*, that joins
 # their two points on the curve, directly at the parent's $p$.
 
-# %% alt="A chord under the Gini curve leaves a gap, which is the gain; a chord along the error rate's straight side leaves none."
+# %% alt="A chord under the Gini curve leaves a gap, which is the gain; a chord along the error rate's straight side leaves none." slide="The gain is the gap between the curve and the chord"
 figures.chords([(gini, "Gini", [2, 5], [3, 0]), (misclassification, "error rate", [9, 1], [6, 4])])
 
 # %% [markdown]
@@ -181,11 +181,11 @@ figures.chords([(gini, "Gini", [2, 5], [3, 0]), (misclassification, "error rate"
 #
 # Even then it can be blind. Here are two ways to split a node of (400, 400).
 
-# %% alt="Two splits of the same node as coloured bars: A has two mixed children, and B has one mixed child and one pure."
+# %% alt="Two splits of the same node as coloured bars: A has two mixed children, and B has one mixed child and one pure." slide="The two splits make equally many errors, but only B has a pure child"
 splits = {"A": ([300, 100], [100, 300]), "B": ([200, 400], [200, 0])}
 figures.two_splits(splits)
 
-# %%
+# %% slide="Gini and entropy prefer B, and the error rate cannot tell"
 pd.DataFrame(
     {
         name: {s: after(i, *children) for s, children in splits.items()}
@@ -206,7 +206,7 @@ pd.DataFrame(
 # class's standard deviation where Gini adds up the variances. It is zero when pure, symmetric and
 # concave.
 
-# %% alt="The regions grown by Gini and by our own impurity, which are cut in a different order but look alike."
+# %% alt="The regions grown by Gini and by our own impurity, which are cut in a different order but look alike." slide="Another impurity changes the details, but not the story"
 def my_impurity(p):
     return np.sqrt(p * (1 - p)).sum()
 
@@ -214,7 +214,7 @@ def my_impurity(p):
 own = ClassificationTree(criterion=my_impurity, max_leaf_nodes=4).fit(films, outcome)
 figures.compare_partitions({"Gini": tree, "my_impurity": own}, films, outcome)
 
-# %% [markdown]
+# %% [markdown] slide="Grow by Gini or entropy, then prune by the leaves' error rates $r(t)$"
 # The two trees cut the plane in a different order, but tell the same story, with 35 and 39 errors.
 # This impurity is very steep near a pure node, so it goes out of its way to find a region with no
 # exceptions. That is typical: the choice of impurity changes the details, and matters much less
@@ -236,7 +236,7 @@ figures.compare_partitions({"Gini": tree, "my_impurity": own}, films, outcome)
 pruned = ClassificationTree(alpha="cv").fit(films, outcome)
 pruned.pruning_path()[["alpha", "n_leaves", "risk"]].tail(5)
 
-# %% alt="Error against size for the films: the training error keeps falling, and the cross-validated error is least at three leaves."
+# %% alt="Error against size for the films: the training error keeps falling, and the cross-validated error is least at three leaves." slide="Cross-validation chooses the size, as it did for regression"
 cartlib.plot_cv(pruned)
 
 
@@ -250,7 +250,7 @@ cartlib.plot_cv(pruned)
 # Some notes score a split by adding each child's impurity *divided* by its size. It sounds as if it
 # allows for size. Try it on seven rows whose classes, in order of $x$, are A A A B B A B.
 
-# %%
+# %% slide="Trap: dividing impurity by size favours shaving off one row"
 def two_scores(X, y):
     cuts = ClassificationTree().fit(X, y).candidate_splits(X, y)
     impurity, size = (
@@ -272,7 +272,7 @@ two_scores(pd.DataFrame({"x": range(1, 8)}), list("AAABBAB")).sort_values("thres
 # other child's impurity is then divided by the largest number possible. So the mistaken score loves
 # to shave off single rows. On real patients it is absurd:
 
-# %%
+# %% slide="On real patients, dividing by the size is absurd"
 heart = cartlib.load_heart().dropna()
 scores = two_scores(heart.drop(columns="AHD"), heart["AHD"])
 best = {name: scores.loc[scores[name].round(9).idxmin()] for name in ("divided", "weighted")}

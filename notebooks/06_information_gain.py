@@ -30,7 +30,7 @@ from cartlib import conditional_entropy, entropy, gain_ratio, information_gain, 
 
 lecture.setup()
 
-# %% [markdown]
+# %% [markdown] slide="The rarer an outcome, the greater its surprisal, in bits | Entropy is the average surprisal"
 # ## Surprisal and entropy
 #
 # News of something certain tells us nothing, and news of something rare tells us a lot. Also, two
@@ -48,7 +48,7 @@ lecture.setup()
 #
 # $$H(Y) = -\sum_k p_k \log_2 p_k .$$
 
-# %% alt="Surprisal rises without limit as an outcome gets rarer, and the entropy of two classes peaks at one bit for a fair coin."
+# %% alt="Surprisal rises without limit as an outcome gets rarer, and the entropy of two classes peaks at one bit for a fair coin." slide="Rare outcomes surprise most, but a fair coin is hardest to predict"
 figures.surprise()
 
 # %% [markdown]
@@ -66,7 +66,7 @@ figures.surprise()
 # **Huffman's method** finds the best such code. Join the two rarest outcomes into a group, to be
 # told apart by one last digit. Treat the group as a single outcome, and repeat.
 
-# %%
+# %% slide="Huffman's method joins the two rarest outcomes, again and again"
 lecture.source(cartlib.core.information.huffman)
 
 # %% [markdown]
@@ -74,12 +74,12 @@ lecture.source(cartlib.core.information.huffman)
 # always takes the smallest. Codes grow at the front, because the last groups to be joined are the
 # first to be told apart.
 
-# %%
+# %% slide="Here each length is the surprisal, so their average is the entropy"
 chances = pd.Series({"A": 1 / 8, "B": 1 / 8, "C": 1 / 4, "D": 1 / 2}, name="p")
 code = pd.Series(cartlib.huffman_code(chances))
 chances.to_frame().assign(code=code, length=code.str.len(), surprisal=-np.log2(chances))
 
-# %% alt="Huffman's code as a tree: the commonest outcome is one step from the root, and the two rarest are three."
+# %% alt="Huffman's code as a tree: the commonest outcome is one step from the root, and the two rarest are three." slide="A code is a tree of questions, shortest for the commonest outcome"
 figures.code_tree(code, chances)
 
 # %% [markdown]
@@ -100,7 +100,7 @@ chances @ code.str.len(), entropy(chances)
 # %%
 lecture.source(cartlib.core.impurity.entropy_of)
 
-# %% [markdown]
+# %% [markdown] slide="Conditional entropy is what remains after a question, on average | Information gain is the number of bits that the question saves"
 # The package works from counts. Put $p_k = n_k / n$ into the definition and it becomes
 # $\big(n \log_2 n - \sum_k n_k \log_2 n_k\big) / n$. Logarithms are slow, but those of whole
 # numbers can be looked up in a `table`.
@@ -121,12 +121,12 @@ lecture.source(cartlib.core.impurity.entropy_of)
 # This is the $\Delta i$ of lecture 05, with entropy as the impurity. Take 30 rows, with classes
 # (16, 14), and a question that divides them into (4, 13) and (12, 1).
 
-# %% alt="Two bars, as wide as the children and as high as their entropies, under a line at the parent's entropy."
+# %% alt="Two bars, as wide as the children and as high as their entropies, under a line at the parent's entropy." slide="The blue area is the entropy that remains, and the pale is the gain"
 x = np.repeat(["left", "left", "right", "right"], [4, 13, 12, 1])
 y = np.repeat(["first", "second", "first", "second"], [4, 13, 12, 1])
 figures.before_and_after(x, y)
 
-# %%
+# %% slide="The gain is the parent's entropy less the children's weighted average"
 bits = {"parent": entropy([16, 14]), "left": entropy([4, 13]), "right": entropy([12, 1])}
 bits |= {"H(Y | X)": conditional_entropy(x, y), "gain": information_gain(x, y)}
 pd.Series(bits, name="bits").map("{:.4f}".format)
@@ -145,10 +145,10 @@ pd.Series(bits, name="bits").map("{:.4f}".format)
 # `sizes` holds each answer's number of rows, and `entropy_of_counts` is `entropy_of` with the
 # counts added up for it.
 
-# %%
+# %% slide="The package weights each answer's entropy by its size"
 lecture.source(cartlib.core.information.remaining_entropy)
 
-# %% [markdown]
+# %% [markdown] slide="The gain runs both ways: it is the mutual information"
 # Information theorists call the gain **mutual information**, because it runs both ways. Learning
 # both variables takes the same number of bits, $H(X, Y)$, in either order:
 # $H(X) + H(Y \mid X) = H(Y) + H(X \mid Y)$. Rearranged, that says
@@ -169,7 +169,7 @@ information_gain(y, x), information_gain(["left", "left", "right", "right"], [0,
 # If $Y$ determines $X$ completely, how large is their mutual information? It is tempting to say 1,
 # as for a perfect correlation. Let each of three variables be asked about an exact copy of itself.
 
-# %%
+# %% slide="Trap: perfect information is the whole entropy, not always one bit"
 variables = {"fair coin": [0, 1], "lopsided coin": [0] * 9 + [1], "eight-sided die": range(8)}
 pd.Series({name: information_gain(v, v) for name, v in variables.items()}, name="bits")
 
@@ -183,13 +183,13 @@ pd.Series({name: information_gain(v, v) for name, v in variables.items()}, name=
 # Ross Quinlan's best-known example records the weather on 14 days, and whether it suited a game of
 # tennis.
 
-# %%
+# %% slide="Tennis: Outlook settles the overcast days, and leaves the rest mixed"
 days = cartlib.load_play_tennis()
 play = days.pop("PlayTennis")
 counts = pd.crosstab(days["Outlook"], play, margins=True).drop(columns="All")
 counts.assign(entropy=counts.apply(entropy, axis=1).map("{:.4f}".format))
 
-# %% [markdown]
+# %% [markdown] slide="Weight each branch by its days to get the gain of Outlook"
 # Nine days were a yes and five a no. The four overcast days all agree, while the rainy and the
 # sunny days are each split three to two. So the gain of `Outlook` is
 #
@@ -198,7 +198,7 @@ counts.assign(entropy=counts.apply(entropy, axis=1).map("{:.4f}".format))
 # &+ \frac{5}{14} \times 0.9710\Big) = 0.247 .
 # \end{aligned}$$
 
-# %% alt="The entropy left by each of four weather attributes, as bars under the starting entropy; Outlook leaves the least."
+# %% alt="The entropy left by each of four weather attributes, as bars under the starting entropy; Outlook leaves the least." slide="Of the weather's attributes, Outlook gains most"
 figures.every_attribute(days, play)
 
 # %% [markdown]
@@ -211,7 +211,7 @@ figures.every_attribute(days, play)
 # A second classic, from Russell and Norvig, asks whether to wait for a table at a restaurant. In
 # twelve visits they waited six times.
 
-# %% alt="The entropy left in the restaurant data: two of Patrons' three branches are pure, and every branch of Type is evenly mixed."
+# %% alt="The entropy left in the restaurant data: two of Patrons' three branches are pure, and every branch of Type is evenly mixed." slide="At the restaurant, Patrons tells us much and Type nothing"
 visits = cartlib.load_restaurant()
 wait = visits.pop("WillWait")
 figures.every_attribute(visits[["Patrons", "Type"]], wait)
@@ -224,14 +224,14 @@ figures.every_attribute(visits[["Patrons", "Type"]], wait)
 #
 # Give each day of tennis a serial number, and offer that as an attribute.
 
-# %% alt="A bar chart of information gain, in which the serial number Day is far ahead of Outlook."
+# %% alt="A bar chart of information gain, in which the serial number Day is far ahead of Outlook." slide="Gain favours many values: a serial number wins"
 with_id = days.assign(Day=[f"D{number}" for number in range(1, 15)])
 bars(
     with_id.apply(information_gain, y=play).sort_values(ascending=False), "information gain (bits)"
 )
 
 
-# %% [markdown]
+# %% [markdown] slide="The gain ratio charges for the bits that a question spends"
 # `Day` wins by a mile. Every branch holds one row, so every branch is pure, and the gain is the
 # whole 0.940 bits. Yet tomorrow's number will match no branch. The trouble is general: **gain
 # favours attributes with many values**, because small groups look pure by chance.
@@ -244,7 +244,7 @@ bars(
 #
 # $$\operatorname{GainRatio}(Y; X) = \frac{\operatorname{Gain}(Y; X)}{H(X)} .$$
 
-# %%
+# %% slide="At the restaurant, the ratio puts the serial number behind Patrons"
 def weigh(table, target):
     spent = table.apply(lambda column: entropy(column.value_counts()))
     gain, ratio = table.apply(information_gain, y=target), table.apply(gain_ratio, y=target)
@@ -258,7 +258,7 @@ weigh(visits.assign(Visit=range(12))[["Patrons", "Hungry", "Visit"]], wait)
 # its ratio of 0.279 falls behind the 0.371 of `Patrons`. Now back to tennis, with one more silly
 # attribute: whether it is the first day.
 
-# %%
+# %% slide="At tennis it fails: two useless attributes still beat Outlook"
 weigh(with_id.assign(FirstDay=with_id["Day"] == "D1"), play)
 
 # %% [markdown]

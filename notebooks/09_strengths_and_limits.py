@@ -30,7 +30,7 @@ from cartlib import ClassificationTree, RegressionTree, lecture
 
 lecture.setup()
 
-# %% [markdown]
+# %% [markdown] slide="A linear model and a tree assume different shapes"
 # ## Trees against lines
 #
 # A linear model and a tree assume different things about $f$:
@@ -45,7 +45,7 @@ lecture.setup()
 # straight line. Following ISLR's Figure 8.7, we make up two worlds, one with a slanted boundary and
 # one with a corner. Each model gets 200 training rows and is tested on many more.
 
-# %% alt="Four panels: a line fits a slanted boundary where a tree builds a staircase, and a tree fits a corner where a line cannot."
+# %% alt="Four panels: a line fits a slanted boundary where a tree builds a staircase, and a tree fits a corner where a line cannot." slide="Each wins in the world that has its shape"
 worlds = {
     "slanted": lambda X: X["x2"] > 0.8 * X["x1"],
     "corner": lambda X: (X["x1"] > -1) & (X["x2"] < 1),
@@ -59,7 +59,7 @@ figures.four_fits(worlds, models, n=200, seed=0)
 # with data. In the world with a corner, a tiny tree is nearly exact and no straight line can cope.
 # One sample might be a fluke, so here are the test errors averaged over 30.
 
-# %%
+# %% slide="Test errors, averaged over many samples, say the same"
 figures.mean_test_errors(worlds, models, n=200, seeds=range(30))
 
 # %% [markdown]
@@ -72,7 +72,7 @@ figures.mean_test_errors(worlds, models, n=200, seeds=range(30))
 # These two are part of a wider family. Here are five of its members on one problem, whose true
 # boundary winds.
 
-# %% alt="Five models' boundaries on one winding problem, from the lasso's straight line to a deep network's curve."
+# %% alt="Five models' boundaries on one winding problem, from the lasso's straight line to a deep network's curve." slide="The more shapes a model can take, the harder it is to explain"
 figures.five_models()
 
 # %% [markdown]
@@ -93,7 +93,7 @@ figures.five_models()
 # **A small tree is readable.** This is a complete diagnostic model, which could be used from a
 # printed card with no arithmetic.
 
-# %%
+# %% slide="Strength: a small tree can be read from a card"
 X = cartlib.load_heart()
 y = X.pop("AHD")
 card = ClassificationTree(alpha=0).fit(X, y).prune(n_leaves=4)
@@ -105,7 +105,7 @@ card.rules()[["rule", "n", "prediction"]]
 # divided exactly as before. Let us distort both features of the salary data badly, and measure how
 # far each model's predictions move.
 
-# %%
+# %% slide="Strength: distort the features' scales, and a tree does not move"
 players = cartlib.load_hitters().dropna()
 plain, salary = players[["Years", "Hits"]], np.log(players["Salary"]).rename("log Salary")
 warped = pd.DataFrame({"Years": np.exp(plain["Years"]), "Hits": np.log(plain["Hits"]) / 1000})
@@ -121,7 +121,7 @@ pd.DataFrame(moved).abs().max().round(1).rename("largest change")
 # *feature* is merely the last in line. The values themselves enter only at the end, when the
 # threshold is placed in its gap.
 
-# %%
+# %% slide="The values matter only when the threshold is placed in its gap"
 lecture.source(cartlib.core.split.midpoint)
 
 # %% [markdown]
@@ -131,7 +131,7 @@ lecture.source(cartlib.core.split.midpoint)
 # **A tree takes categories as they are.** Suppose that half of twelve shops do well. With subsets,
 # one split says so. With a dummy column for each shop, the tree has to name them one by one.
 
-# %% alt="With subsets, one split separates the good shops; with dummy columns it takes a chain of seven leaves."
+# %% alt="With subsets, one split separates the good shops; with dummy columns it takes a chain of seven leaves." slide="Strength: a tree takes categories as they are"
 shops = pd.DataFrame({"Shop": list("ABCDEFGHIJKL") * 5})
 sales = (shops["Shop"].isin(list("ADEGJL")) * 10).rename("Sales")
 fits = {
@@ -152,7 +152,7 @@ trees_side_by_side(fits, width=8.5, height=6)
 # some appear twice and others not at all. Let us see which feature takes the root in each of 500
 # such samples.
 
-# %% alt="A bar chart of the feature at the root over bootstrap samples, led by Thal, ChestPain and Ca."
+# %% alt="A bar chart of the feature at the root over bootstrap samples, led by Thal, ChestPain and Ca." slide="Limit: resample the patients, and the root often changes"
 def resampled(seed, **settings):
     patients = X.sample(frac=1, replace=True, random_state=seed)
     return ClassificationTree(**settings).fit(patients, y[patients.index])
@@ -168,7 +168,7 @@ bars(roots.value_counts(), "bootstrap samples with this feature at the root", di
 # close that a few patients decide the matter. And because growth is greedy, a new root gives every
 # node beneath it different rows to work on.
 
-# %% alt="Two small trees from two bootstrap samples of the same patients, with different features at their roots."
+# %% alt="Two small trees from two bootstrap samples of the same patients, with different features at their roots." slide="A new root tells a different story about the same clinic"
 different = roots.drop_duplicates().index[:2]
 trees_side_by_side(
     {f"sample {seed}": resampled(seed, max_depth=2) for seed in different}, width=11, height=3.9
@@ -184,7 +184,7 @@ trees_side_by_side(
 # Every prediction is a mean of training targets, so it can never leave their range. Beyond the last
 # threshold, the last leaf goes on for ever.
 
-# %% alt="Beyond the last month of data, the linear model keeps climbing and the tree goes flat."
+# %% alt="Beyond the last month of data, the linear model keeps climbing and the tree goes flat." slide="Limit: beyond the data, a tree goes flat"
 rng = np.random.default_rng(0)
 past = pd.DataFrame({"Month": np.arange(36)})
 demand = 20 + 2 * past["Month"] + rng.normal(0, 4, 36)
@@ -192,7 +192,7 @@ figures.forecast(
     {"linear": LinearRegression(), "tree": RegressionTree(max_leaf_nodes=6)}, past, demand
 )
 
-# %% [markdown]
+# %% [markdown] slide="The error on a new row is bias, variance and noise"
 # Within the three years of simulated data, both models follow the trend. Asked about the future,
 # the line keeps climbing and the tree goes flat. Neither can know what will happen, but if you
 # believe in a trend, a tree cannot express it.
@@ -213,7 +213,7 @@ figures.forecast(
 # terms average zero and are independent, so all the cross terms vanish. We take a sine wave for
 # $f$, and draw 200 training sets of 80 noisy points.
 
-# %% alt="Many trees fitted to a sine wave: those of two leaves all miss it alike, and those of 40 scatter widely around it."
+# %% alt="Many trees fitted to a sine wave: those of two leaves all miss it alike, and those of 40 scatter widely around it." slide="Small trees all miss alike, and large trees scatter"
 grid = np.linspace(0, 1, 200)[:, None]
 samples = [
     (x, np.sin(2 * np.pi * x[:, 0]) + rng.normal(0, 0.4, 80)) for x in rng.random((200, 80, 1))
@@ -229,7 +229,7 @@ figures.many_fits(grid[:, 0], {m: curves[m] for m in (2, 6, 40)})
 # Each thin line is one tree. The two-leaf trees agree with one another, and all miss the wave in
 # the same way: bias. The trees of 40 leaves scatter wildly: variance.
 
-# %% alt="As leaves are added the bias falls and the variance rises, and the total error is least at six leaves."
+# %% alt="As leaves are added the bias falls and the variance rises, and the total error is least at six leaves." slide="Limit: more leaves trade bias for variance"
 figures.bias_and_variance(grid[:, 0], curves, noise=0.4**2)
 
 # %% [markdown]
