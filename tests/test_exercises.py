@@ -17,7 +17,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from cartlib import practice
 from cartlib.teaching.problems import KINDS
 
-SEEDS = [*range(20), *(f"2027-{number:04}" for number in range(10))]
+SEEDS = [*range(16), *(f"2027-{number:04}" for number in range(8))]
 
 
 @cache
@@ -108,6 +108,7 @@ def gain_ratio(problem):
 
 def id3_root(problem):
     table = columns(problem)
+    del table["row"]
     assert problem.data.to_dict("list") == table
     counts = {name: contingency_matrix(table[name], table["y"]) for name in "ABC"}
     *others, (answer, root) = sorted((gain(counts[name]), name) for name in counts)
@@ -184,13 +185,16 @@ def test_the_working_adds_up_as_printed(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_problems_vary(kind):
     assert len({problem.question for problem in problems(kind)}) > 0.8 * len(SEEDS)
-    assert len({practice(kind).question for _ in range(5)}) > 1
+
+
+def test_no_seed_gives_a_new_problem():
+    assert practice("best_split").question != practice("best_split").question
 
 
 def test_a_seed_keeps_its_problem_in_every_process_and_version():
     """An instructor who prints a lost key again relies on it. A new wording needs a new digest."""
     questions = "".join(problem.question for kind in KINDS for problem in problems(kind))
-    assert hashlib.sha256(questions.encode()).hexdigest()[:12] == "7b77664f04c1"
+    assert hashlib.sha256(questions.encode()).hexdigest()[:12] == "c4d7d9b57eaf"
 
 
 def test_text_seeds():

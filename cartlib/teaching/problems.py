@@ -174,7 +174,8 @@ def id3_root(rng: RandomState) -> Problem:
     question = "ID3 predicts y from A, B and C. What is the gain of its root, in bits?"
     working = "".join(step.working.replace("**", "") + "\n\n" for step in steps.values())
     working += f"The root is {root}, with the largest gain: **{best.worked():g}** bits."
-    return Problem(best.data, question + grid(rows, across=True), working, best.answer, slips)
+    table = grid({"row": best.data.index + 1} | rows, across=True)
+    return Problem(best.data, question + table, working, best.answer, slips)
 
 
 def link_table(tree: RegressionTree) -> pd.DataFrame:
