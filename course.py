@@ -17,6 +17,8 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTEST = ["-m", "pytest"]
 COMPILE = ["tools/compile_engine.py"]  # once, instead of once in every worker
 LAB = ["-m", "jupyterlab", "notebooks/00_start_here.ipynb", "--ServerApp.root_dir=."]
+# It runs in the caller's folder. -P imports nothing from there; the editable install finds tools.
+SHEETS = ["-P", "-m", "tools.sheets"]
 # For each command: what it does, the extra that it needs (None: no .venv at all), and its steps.
 # Further arguments go to the last step.
 COMMANDS = {
@@ -29,6 +31,7 @@ COMMANDS = {
     "update": ("take the newest course, keeping your versions", None, [["-m", "tools.update"]]),
     "refresh": ("sync each pair and store fresh outputs", "course", [["-m", "tools.refresh"]]),
     "site": ("build the site in build/site", "site", [["-m", "tools.build_site"]]),
+    "sheets": ("make each student a sheet of problems, and a key", "sheets", [SHEETS]),
     "slides": ("make a slide deck of each lecture", "slides", [["-m", "tools.slides"]]),
     "browser": (
         "test JupyterLab and the site in Chromium",
@@ -46,9 +49,9 @@ COMMANDS = {
 }
 
 
-def run(python: str | Path, arguments: list[str]) -> None:
+def run(python: str | Path, arguments: list[str], folder: Path) -> None:
     path = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
-    process = subprocess.Popen([python, *arguments], cwd=ROOT, env=os.environ | {"PATH": path})
+    process = subprocess.Popen([python, *arguments], cwd=folder, env=os.environ | {"PATH": path})
     while process.returncode is None:
         try:
             process.wait()
@@ -103,8 +106,9 @@ def main(name: str = "", *arguments: str) -> None:
     if name == "open":  # compile while JupyterLab loads; a fault will show in the notebook
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         atexit.register(subprocess.Popen([python, *COMPILE], cwd=ROOT, **quiet).kill)
+    folder = Path.cwd() if name == "sheets" else ROOT
     for step in steps:
-        run(python, [*step, *arguments] if step is steps[-1] else step)
+        run(python, [*step, *arguments] if step is steps[-1] else step, folder)
 
 
 if __name__ == "__main__":
