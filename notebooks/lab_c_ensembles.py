@@ -15,7 +15,7 @@
 #
 # **How much code does it take to turn one tree into an ensemble?** Very little. In this lab cartlib
 # grows the single trees, and you write the two methods of [lecture 10](10_ensembles.ipynb) around
-# them: bagging with its out-of-bag error, and then boosting. It takes six functions, and three of
+# them: bagging with its out-of-bag error, and then boosting. It takes six functions, and four of
 # them can be one line long. You do not need to have done the other labs.
 
 # %%

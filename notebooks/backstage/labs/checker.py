@@ -52,7 +52,7 @@ class Lab:
         count = self.steps.index(self._step(last)) + 1 if last else len(self.steps)
         with self._standing_in(self.steps[:count]) as faulty:
             if faulty:
-                print(paragraph(f"This cell will run once you have finished {listed(faulty)}."))
+                print(paragraph(f"Run this cell again when you have finished {listed(faulty)}."))
         return not faulty
 
     def _step(self, name: Any) -> Step:
