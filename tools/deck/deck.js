@@ -16,6 +16,11 @@ window.MathJax = {
   },
 };
 
+// A long call in a table may wrap after its bracket, so that the table needs less shrinking.
+for (const code of document.querySelectorAll("td code")) {
+  code.innerHTML = code.innerHTML.replace(/\((?!\))/g, "(<wbr>");
+}
+
 function fit(thing) {
   const spills = () => thing.scrollWidth > thing.clientWidth || thing.scrollHeight > thing.clientHeight;
   for (let size = parseInt(getComputedStyle(thing).fontSize); size > 0 && spills(); size--) {
