@@ -54,7 +54,7 @@ COST = {}  # what it costs to miss a class, such as {"Yes": 4}; other mistakes c
 # finds the header by looking for the target's name, and works out the separator. If the file could
 # be read in two ways, it stops and says what to put in `OPTIONS`.
 
-# %%
+# %% slide="| Read the file, and check that each row is one case"
 X, y = cartlib.read_table(PATH, TARGET, **OPTIONS)
 print(f"{len(X):,} rows and {X.shape[1]:,} features")
 X.join(y).head(3)
@@ -68,7 +68,7 @@ X.join(y).head(3)
 # A tree will find a pattern in anything, so most bad trees come from bad columns. Let us look at
 # them before it does.
 
-# %%
+# %% slide="Most bad trees come from bad columns, so look at them first"
 cartlib.screen_columns(X.join(y)).drop(columns="advice")
 
 # %% [markdown]
@@ -98,7 +98,7 @@ X, y, unit, unlabelled = own_table.sort_out(table, y.name, KEEP, DROP, CATEGORIE
 # Next, what sort of target is it? We take numbers with fractions or many different values as a
 # quantity, and anything else as classes.
 
-# %% alt="The distribution of the target; in the example, two classes of nearly equal size." slide="Look at the target: is a class rare, or a tail long?"
+# %% alt="The distribution of the target; in the example, two classes of nearly equal size." slide="| Look at the target: is a class rare, or a tail long?"
 kind, y = own_table.kind_of(y, KIND)
 figures.target(y, kind)
 
@@ -160,7 +160,7 @@ figures.legible(shown, y)
 # Ask whether the first splits make sense to someone who knows the subject; a split that is too good
 # to be true is usually a leak. Here is the same tree as rules.
 
-# %%
+# %% slide="Trust a rule in proportion to its rows"
 shown.rules().sort_values("n", ascending=False, kind="stable").iloc[:, :5]
 
 # %% [markdown]
@@ -218,7 +218,7 @@ def top_splits(seed):
 
 figures.stability(pd.DataFrame(map(top_splits, range(50))))
 
-# %% [markdown]
+# %% [markdown] slide="Other libraries run the same algorithm, under different names"
 # If several features share the root, their gains are too close for these rows to rank them, and
 # your tree shows one of several equally good stories. Report the group. If one takes it nearly
 # every time, the root is stable, but that is not yet a finding. Every bootstrap sample is drawn
@@ -240,7 +240,7 @@ figures.stability(pd.DataFrame(map(top_splits, range(50))))
 # The price of a leaf comes on three scales. Ours is in units of risk. scikit-learn divides it by
 # the number of rows, and rpart by the risk of the root. The path lists all three.
 
-# %%
+# %% slide="The price of a leaf comes on a different scale in each library"
 players = cartlib.load_hitters().dropna()
 two, salary = players[["Years", "Hits"]], np.log(players["Salary"])
 ours = RegressionTree(min_samples_leaf=5, alpha=15).fit(two, salary)
@@ -263,7 +263,7 @@ ours.get_n_leaves(), theirs.get_n_leaves(), np.allclose(ours.predict(two), their
 # **The threshold itself.** Our test is $x < s$, as in rpart, and scikit-learn's is $x \le s$. No
 # training row lies on a threshold, but a new row may.
 
-# %%
+# %% slide="On a threshold, cartlib sends a row right and scikit-learn left"
 edge = pd.DataFrame({"Years": [4.5], "Hits": [100]})
 pd.Series(
     {"cartlib": ours.predict(edge)[0], "scikit-learn": theirs.predict(edge)[0]}, name="log Salary"
@@ -276,7 +276,7 @@ pd.Series(
 # by the impurity that it grew with. So it keeps sibling leaves that predict the same class, and the
 # paths agree only if we ask for `prune_by="impurity"`, as we did above.
 
-# %%
+# %% slide="scikit-learn prunes by impurity, so keeps splits that fix no error"
 x8, y8 = np.arange(8)[:, None], list("aaaaabaa")
 stumps = {
     "cartlib": ClassificationTree(max_depth=1, alpha=0.01),

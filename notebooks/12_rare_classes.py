@@ -123,7 +123,7 @@ lecture.source(cartlib.core.validate.brier_loss)
 # `prune_by="impurity"`, a node's risk is its size times its impurity, and cross-validation scores
 # the Brier loss. The weakest links are cut just as in lecture 04.
 
-# %% alt="Brier loss against the number of leaves: the cross-validated loss falls until four leaves, and then rises." slide="Cross-validating the Brier loss keeps that split"
+# %% alt="Brier loss against the number of leaves: the cross-validated loss falls until four leaves, and then rises." slide="Pruning by Brier loss keeps the split that changes no vote"
 by_brier = ClassificationTree(min_samples_leaf=20, alpha="cv", prune_by="impurity")
 cartlib.plot_cv(by_brier.fit(X_train, y_train))
 
@@ -138,7 +138,7 @@ cartlib.plot_cv(by_brier.fit(X_train, y_train))
 # customers. The **ROC curve** plots the one against the other: recall, against the share of those
 # who paid that we flag.
 
-# %% alt="ROC curves of the two trees: the one pruned by Brier loss has an extra corner, and rises much closer to the top left." slide="One more leaf ranks the card holders far better"
+# %% alt="ROC curves of the two trees: the one pruned by Brier loss has an extra corner, and rises much closer to the top left." slide="The split that corrected no error ranks the holders far better"
 trees = {"pruned by errors": by_errors, "pruned by Brier loss": by_brier}
 figures.roc(trees, X_test, y_test)
 
@@ -195,7 +195,7 @@ figures.calibration({"pruned by Brier loss": by_brier, "grown in full": full}, X
 # costs $(1 - p)\, c_{FP}$ on average, and keeping quiet costs $p\, c_{FN}$. The alarm is the
 # cheaper when
 
-# %% [markdown] slide="The costs say where to draw the line"
+# %% [markdown] slide="Raise the alarm above a line that the two costs set"
 # $$p > \frac{c_{FP}}{c_{FP} + c_{FN}} .$$
 #
 # Equal costs give one half, so the majority vote was a statement about costs all along. Say instead
