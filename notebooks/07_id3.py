@@ -133,6 +133,63 @@ noisy.explain(days.iloc[0])
 # No question can separate identical days, so the last node stays mixed and its majority wins. This
 # happens whenever the labels are noisy, or an attribute that matters was not recorded.
 #
+# ## Noise, and pruning
+#
+# Noise does more harm than a few mixed leaves. ID3 goes on asking until it has explained every
+# mistake in the labels. To see it, we invent more days, label them by the tennis tree, and then
+# flip about one label in seven.
+
+# %%
+def noisy_days(n, rng):
+    weather = days.apply(lambda values: rng.choice(values.unique(), n))
+    flipped = rng.random(n) < 1 / 7
+    return weather, np.where((tennis.predict(weather) == "Yes") ^ flipped, "Yes", "No")
+
+
+rng = np.random.default_rng(0)
+training, held_out = noisy_days(100, rng), noisy_days(100, rng)
+bushy = ID3Tree().fit(*training)
+
+
+# %% [markdown]
+# The cure is lecture 04's. A weakest link can have any number of children, so an ID3 tree has a
+# pruning path too. We score each of its subtrees on the held-out days, and keep the best, or the
+# smallest of those that tie.
+
+# %% alt="The ID3 tree grown on noisy days, with many leaves, beside its pruned version of five." slide="Pruning on held-out days removes what only the noise put in"
+def pruned_on(held_out, tree):
+    subtrees = [tree.prune(alpha=alpha) for alpha in tree.pruning_path()["alpha"][::-1]]
+    return max(subtrees, key=lambda subtree: subtree.score(*held_out))
+
+
+figures.before_and_after(bushy, pruned_on(held_out, bushy))
+
+
+# %% [markdown]
+# On the left, the first questions are right, and the twigs beneath them describe the flipped
+# labels. Those flips do not recur on the held-out days, so the twigs go, and we have the tennis tree
+# back. Having helped to choose, those days can no longer test. So we count the mistakes on fresh
+# ones, and repeat it all 50 times.
+
+# %% slide="The pruned tree is smaller, and wrong less often"
+def trial(seed):
+    rng = np.random.default_rng(seed)
+    training, held_out, fresh = (noisy_days(n, rng) for n in (100, 100, 1000))
+    grown = ID3Tree().fit(*training)
+    trees = {"grown": grown, "pruned": pruned_on(held_out, grown)}
+    return pd.DataFrame(
+        {name: [t.get_n_leaves(), 1 - t.score(*fresh)] for name, t in trees.items()},
+        ["leaves", "error rate"],
+    )
+
+
+(sum(map(trial, range(50))) / 50).T
+
+
+# %% [markdown]
+# On average 25.9 leaves become 6.4, and the error falls from 0.225 to 0.156. No tree could do much
+# better, since one fresh label in seven is flipped as well.
+#
 # ## Does the choice of attribute matter?
 #
 # Whatever attributes we choose, the recipe ends by fitting the training rows as well as they can be
@@ -290,7 +347,7 @@ figures.pixels_read(models["tree"], test[:6], test_digit[:6])
 # ## What to remember
 #
 # ID3 picks the attribute with the largest gain, branches on all its values, and repeats. A node
-# that cannot go on answers with a majority. Choosing by gain tends to give small trees, but not the
+# that cannot go on answers with a majority, and with noisy labels the tree needs pruning. Choosing by gain tends to give small trees, but not the
 # smallest. A tree can express any rule, yet only some rules briefly.
 #
 # ## Exercises

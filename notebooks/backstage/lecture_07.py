@@ -38,6 +38,16 @@ def choosing(tree: Any, X: pd.DataFrame, y: pd.Series) -> Iterator[tuple[str, Fi
             yield (f"Make a branch for each value of {node['feature']}." if split else said), figure
 
 
+def before_and_after(grown: Any, pruned: Any) -> Figure:
+    figure, (left, right) = panels(2, 11, 4, width_ratios=[2, 3])
+    for ax, name, tree in ((left, "grown", grown), (right, "pruned", pruned)):
+        ax.set_axis_off()
+        ax.set_title(f"{name}: {tree.get_n_leaves()} leaves")
+    grown.plot(left, text=False)
+    pruned.plot(right)
+    return figure
+
+
 def tree_sizes(sizes: pd.Series, at_random: list[int]) -> Figure:
     figure, ax = panels(1, 7.5, 3.6)
     label = (
