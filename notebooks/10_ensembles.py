@@ -26,7 +26,6 @@ from backstage import lecture_10 as figures
 from scipy.stats import pearsonr
 from sklearn.datasets import make_friedman1
 from sklearn.inspection import permutation_importance
-from sklearn.metrics import mean_squared_error, zero_one_loss
 from sklearn.model_selection import KFold, cross_val_predict, train_test_split
 
 import cartlib
@@ -142,6 +141,7 @@ def likeness(max_features):
 points = np.random.default_rng(1).random((200, 10))
 pd.DataFrame({m: likeness(m) for m in (10, 3, 1)}).T.rename_axis("features drawn")
 
+
 # %% [markdown]
 # From bagging, at the top, to three features a node, $\rho$ falls from 0.111 to 0.051. Each tree
 # gets noisier, but $\rho v$, the part that averaging cannot remove, shrinks. Going on to one
@@ -150,7 +150,21 @@ pd.DataFrame({m: likeness(m) for m in (10, 3, 1)}).T.rename_axis("features drawn
 # Now for the errors, on Heart.
 
 # %% alt="Test error against the features drawn at each node: one tree gets worse as they get fewer, while the forest stays low."
-figures.decorrelation(X, y, n_features=[1, 2, 3, 5, 8, 13], n_trees=200, seeds=range(5))
+def thirds(features, target):
+    return [train_test_split(features, target, test_size=1 / 3, random_state=s) for s in range(5)]
+
+
+def test_errors(max_features, train, test, y_train, y_test):
+    forest = RandomForestClassifier(200, max_features=max_features).fit(train, y_train)
+    one_tree = np.mean([tree.score(test, y_test) for tree in forest.estimators_[:20]])
+    return {"one tree": 1 - one_tree, "the forest": 1 - forest.score(test, y_test)}
+
+
+splits = thirds(X, y)
+figures.decorrelation(
+    {m: [test_errors(m, *split) for split in splits] for m in (1, 2, 3, 5, 8, 13)}
+)
+
 
 # %% [markdown]
 # Each thin line is one choice of test patients. Read from right to left, starting at bagging. With
@@ -158,19 +172,28 @@ figures.decorrelation(X, y, n_features=[1, 2, 3, 5, 8, 13], n_trees=200, seeds=r
 # few features slightly better: what each tree loses, their variety wins back. The gap between the
 # curves is what averaging buys. How many trees does it take?
 
-# %% alt="Out-of-bag error falls quickly and then slowly with the number of trees, and ends lower for the forest than for bagging."
+# %% alt="Test error falls quickly and then slowly with the number of trees, and ends lower for the forest than for bagging."
+def error_rate(truth, guess):
+    return np.mean(truth.to_numpy() != guess)
+
+
+def by_stage(model, loss, train, test, y_train, y_test):
+    return [loss(y_test, guess) for guess in model.fit(train, y_train).staged_predict(test)]
+
+
+forests = {
+    "bagging": RandomForestClassifier(400, max_features=None),
+    "random forest": RandomForestClassifier(400),
+}
 figures.error_by_trees(
-    X,
-    y,
-    {"bagging": None, "random forest": "sqrt"},
-    sizes=[5, 10, 20, 50, 100, 200, 400],
-    seeds=range(5),
+    {name: [by_stage(m, error_rate, *split) for split in splits] for name, m in forests.items()}
 )
 
 # %% [markdown]
-# Each thin line is one seed. Both errors fall quickly at first and then slowly, to 0.192 for
-# bagging and 0.176 for the forest. Adding trees does not make a forest overfit, because it only
-# makes the average steadier. So use as many as you care to wait for.
+# `staged_predict` gives the prediction of the first tree, the first two, and so on. Both errors fall
+# quickly at first and then slowly, to 0.190 for bagging and 0.168 for the forest. Adding trees does
+# not make a forest overfit, because it only makes the average steadier. So use as many as you care
+# to wait for.
 #
 # ## Boosting
 #
@@ -195,6 +218,7 @@ figures.boosting(boosted, x, wave, stages=[1, 2, 10])
 # %%
 lecture.source(cartlib.core.boost.boost)
 
+
 # %% [markdown]
 # `score` is $h$, and starts at the mean. `grow` fits a small regression tree to whatever it is
 # given, here the residuals, and `rate` is $\eta$. `yield` hands over one tree and pauses, so the
@@ -208,26 +232,34 @@ lecture.source(cartlib.core.boost.boost)
 #
 # For two classes the score is the *log odds*, $h = \ln \frac{p}{1-p}$, and the loss is the log loss
 # of lecture 05, with natural logarithms. Its downhill slope is $y - p$, with $y$ zero or one: a
-# residual again. `with_best_steps` divides each leaf's mean residual by its mean of $p(1-p)$,
-# which turns a change of probability into a change of log odds. Say that every row stands at
-# $p = 1/2$, and a leaf holds three ill patients and one well. Its mean residual is $1/4$, and so is
-# $p(1-p)$, so the full step is 1. That takes $p$ to $e / (1 + e)$, close to the leaf's three in
-# four. With more classes, each has its own score and gets a tree at every stage.
+# residual again. `with_best_steps` then turns each leaf's mean residual, a change of probability,
+# into a change of log odds; exercise 10e shows how. With more classes, each has its own score and
+# gets a tree at every stage.
 #
 # Unlike a forest, boosting *can* overfit, as it goes on chasing whatever residuals are left. We
 # return to the salaries, now with all the features, and hold out a third of the players.
 
 # %% alt="Test error against stages for three learning rates: the largest overfits at once, and the smaller ones reach a lower error."
+def mse(truth, guess):
+    return np.mean((truth.to_numpy() - guess) ** 2)
+
+
 players = cartlib.load_hitters().dropna()
 salary = np.log(players.pop("Salary"))
-figures.learning_rates(players, salary, rates=[1, 0.1, 0.02], n_stages=400, seeds=range(5))
+models = {
+    rate: GradientBoostingRegressor(n_estimators=400, learning_rate=rate) for rate in (1, 0.1, 0.02)
+}
+splits = thirds(players, salary)
+figures.learning_rates(
+    {rate: [by_stage(m, mse, *split) for split in splits] for rate, m in models.items()}
+)
 
 # %% [markdown]
 # With $\eta = 1$ the first tree is the best, and the rest fit noise: the test error climbs from
 # 0.24 to 0.37. Small steps reach 0.19, and then drift upwards only slowly. A smaller rate needs
-# more stages to get there. So choose a small rate, and pick the number of stages on held-out rows;
-# `staged_predict` gives the prediction after each. Setting `subsample` below one shows each tree
-# only a random part of the rows, which often helps too.
+# more stages to get there. So choose a small rate, and pick the number of stages on held-out rows.
+# Setting `subsample` below one shows each tree only a random part of the rows, which often helps
+# too.
 #
 # ## Variable importance
 #
@@ -286,8 +318,8 @@ pd.DataFrame(
 
 
 # %% [markdown]
-# Once it must pay, the noise drops to near the bottom. The price is that a real but faint effect, spread over many small
-# levels, may be passed over as well.
+# Once it must pay, the noise drops to near the bottom. The price is that a real but faint effect,
+# spread over many small levels, may be passed over as well.
 #
 # ## Ensembles against one tree
 #
@@ -317,9 +349,9 @@ hitters_models = {
 }
 
 # %% alt="The errors of four models over ten shuffles, on Heart and on Hitters; on average each ensemble beats the pruned tree."
-heart = pd.DataFrame({name: errors(m, X, y, zero_one_loss) for name, m in heart_models.items()})
+heart = pd.DataFrame({name: errors(m, X, y, error_rate) for name, m in heart_models.items()})
 hitters = pd.DataFrame(
-    {name: errors(m, players, salary, mean_squared_error) for name, m in hitters_models.items()}
+    {name: errors(m, players, salary, mse) for name, m in hitters_models.items()}
 )
 figures.race({"Heart: error rate": heart, "Hitters: mean squared error of log Salary": hitters})
 
@@ -374,6 +406,14 @@ check("10c")
 # **10d.** A forest's members are ordinary trees. Draw the top of the first tree in `bagged`. Why
 # do its nodes give a weight, where lecture 08's gave a number of patients?
 #
+# **10e.** For two classes, a leaf steps by its mean residual divided by its mean of $p(1-p)$. This
+# is *Newton's step*: the slope of the loss over its curvature. Every row stands at $p = 1/2$, and a
+# leaf holds three ill patients and one well. With a learning rate of one, what is its new $p$?
+
+# %%
+check("10e")
+
+# %% [markdown]
 # ## Solutions
 
 # %%
@@ -387,6 +427,9 @@ solution("10c")
 
 # %%
 solution("10d")
+
+# %%
+solution("10e")
 
 # %% [markdown]
 # Now it is your turn: [11 Your own data](11_your_own_data.ipynb).

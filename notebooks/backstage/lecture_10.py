@@ -8,9 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from sklearn.model_selection import train_test_split
 
-from cartlib import GradientBoostingRegressor, RandomForestClassifier
 from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, RED
 
 from .common import panels
@@ -38,48 +36,32 @@ def bagging(forest: Any, x: np.ndarray, y: np.ndarray) -> Figure:
 
 
 def with_seeds(ax: Axes, x: Sequence[int], runs: np.ndarray, colour: str, label: str) -> None:
-    """A thin line for each seed, and a thick one for their mean."""
+    """A thin line for each test set, and a thick one for their mean."""
     ax.plot(x, np.transpose(runs), color=colour, lw=0.6, alpha=0.45)
     ax.plot(x, np.mean(runs, axis=0), color=colour, lw=2.5, label=label)
 
 
-def decorrelation(
-    X: pd.DataFrame, y: pd.Series, n_features: list[int], n_trees: int, seeds: range
-) -> Figure:
-    def measure(m: int, seed: int) -> tuple[float, float]:
-        parts = train_test_split(X, y, test_size=1 / 3, stratify=y, random_state=seed)
-        train, test, y_train, y_test = parts
-        forest = RandomForestClassifier(n_trees, max_features=m, random_state=seed)
-        each = [tree.score(test, y_test) for tree in forest.fit(train, y_train).estimators_[:20]]
-        return 1 - np.mean(each), 1 - forest.score(test, y_test)
-
-    one, whole = np.transpose([[measure(m, seed) for seed in seeds] for m in n_features])
+def decorrelation(errors: dict[int, list[dict[str, float]]]) -> Figure:
+    """For each number of features, the errors of one tree and of the forest on each test set."""
     figure, ax = panels(1, 7, 3.6)
-    with_seeds(ax, n_features, one, ORANGE, "one tree")
-    with_seeds(ax, n_features, whole, BLUE, "the forest")
-    ax.set(xlabel="features drawn at each node", xticks=n_features)
+    for name, colour in (("one tree", ORANGE), ("the forest", BLUE)):
+        runs = np.transpose([[run[name] for run in runs] for runs in errors.values()])
+        with_seeds(ax, [*errors], runs, colour, name)
+    ax.set(xlabel="features drawn at each node", xticks=[*errors])
     ax.set(ylabel="test error rate", ylim=(0, None))
     ax.legend(loc="lower right", ncols=2)
     return figure
 
 
-def error_by_trees(
-    X: pd.DataFrame, y: pd.Series, kinds: dict[str, Any], sizes: list[int], seeds: range
-) -> Figure:
+def error_by_trees(errors: dict[str, list[list[float]]]) -> Figure:
     figure, ax = panels(1, 7, 3.6)
-    for (name, m), colour in zip(kinds.items(), (ORANGE, BLUE), strict=True):
-        forests = [
-            [
-                RandomForestClassifier(b, max_features=m, oob_score=True, random_state=s)
-                for b in sizes
-            ]
-            for s in seeds
-        ]
-        runs = np.array([[forest.fit(X, y).oob_error_ for forest in run] for run in forests])
-        with_seeds(ax, sizes, runs, colour, f"{name}: ends at {runs[:, -1].mean():.3f}")
-    ax.set(xscale="log", xlabel="trees, B", ylabel="out-of-bag error rate")
-    ax.set_xticks(sizes, map(str, sizes))
-    ax.minorticks_off()
+    for (name, runs), colour in zip(errors.items(), (ORANGE, BLUE), strict=True):
+        mean = np.mean(runs, axis=0)
+        label = f"{name}: ends at {mean[-1]:.3f}"
+        ax.plot(range(1, len(mean) + 1), mean, color=colour, lw=2, label=label)
+    ax.set(xscale="log", xlabel="trees, B", ylim=(0, None))
+    ax.set_ylabel(f"error rate, mean of {len(runs)} test sets")
+    ax.xaxis.set_major_formatter("{x:.0f}")
     ax.legend()
     return figure
 
@@ -98,27 +80,16 @@ def boosting(model: Any, x: np.ndarray, y: np.ndarray, stages: list[int]) -> Fig
     return figure
 
 
-def learning_rates(
-    X: pd.DataFrame, y: pd.Series, rates: list[float], n_stages: int, seeds: range
-) -> Figure:
-    def errors(rate: float, seed: int) -> np.ndarray:
-        train, test, y_train, y_test = train_test_split(X, y, test_size=1 / 3, random_state=seed)
-        model = GradientBoostingRegressor(n_estimators=n_stages, learning_rate=rate).fit(
-            train, y_train
-        )
-        return np.mean(
-            (np.array(list(model.staged_predict(test))) - y_test.to_numpy()) ** 2, axis=1
-        )
-
+def learning_rates(errors: dict[float, list[list[float]]]) -> Figure:
     figure, ax = panels(1, 7.5, 3.8)
-    for rate, colour in zip(rates, PALETTE, strict=False):
-        mean = np.mean([errors(rate, seed) for seed in seeds], axis=0)
+    for (rate, runs), colour in zip(errors.items(), PALETTE, strict=False):
+        mean = np.mean(runs, axis=0)
         label = f"η = {rate}: least {mean.min():.2f}, last {mean[-1]:.2f}"
-        ax.plot(range(1, n_stages + 1), mean, color=colour, lw=2, label=label)
+        ax.plot(range(1, len(mean) + 1), mean, color=colour, lw=2, label=label)
     ax.set(
         xscale="log",
         xlabel="stages",
-        ylabel=f"MSE, mean of {len(seeds)} test sets",
+        ylabel=f"MSE, mean of {len(runs)} test sets",
         ylim=(0, None),
     )
     ax.xaxis.set_major_formatter("{x:.0f}")

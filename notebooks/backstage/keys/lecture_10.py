@@ -3,7 +3,7 @@
 import math
 
 import cartlib
-from cartlib import GradientBoostingRegressor, RandomForestClassifier
+from cartlib import GradientBoostingClassifier, GradientBoostingRegressor, RandomForestClassifier
 
 from ..common import split_off
 from . import Key
@@ -49,4 +49,20 @@ def key_10d() -> Key:
         """A patient counts once for each time drawn. The root's weight is 303, from fewer different
         patients. This is `bagged.estimators_[0].plot(max_leaves=4)`.""",
         show=lambda: bagged.estimators_[0].plot(max_leaves=4),
+    )
+
+
+def key_10e() -> Key:
+    x, ill = [[0]] * 4 + [[1]] * 4, [1, 1, 1, 0, 1, 0, 0, 0]
+    boosted = GradientBoostingClassifier(n_estimators=1, learning_rate=1).fit(x, ill)
+    return Key(
+        """The residuals are 1/2, 1/2, 1/2 and −1/2, so their mean is 1/4. So is p(1 − p), and the
+        step is 1. The log odds go from 0 to 1, and p becomes e / (1 + e) = **0.731**, close to the
+        leaf's three in four.""",
+        boosted.predict_proba([[0]])[0, 1],
+        {
+            "That is the step in log odds. Turn it into a probability.": 1,
+            "That is the leaf's share. The step is taken in log odds.": 0.75,
+            "Divide the mean residual by p(1 - p) first.": 1 / (1 + math.exp(-1 / 4)),
+        },
     )
