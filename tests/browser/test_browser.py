@@ -41,7 +41,8 @@ def go_to(page, text):
 def assert_marks_by_keyboard(page):
     """Outside a box, these keys would add cells, delete them, and turn them into headings."""
     go_to(page, 'practise("3d"')
-    before = page.evaluate(f"{NOTEBOOK}.model.toString()")
+    cells = f"{NOTEBOOK}.widgets.map(({{model}}) => [model.type, model.sharedModel.source])"
+    before = page.evaluate(cells)
     box = page.locator(".cartlib-box", has_text="Your answer to 3d")
     field, verdict = box.get_by_label("Your answer to 3d"), box.get_by_role("status")
     page.locator(".jp-Cell", has=box).locator(".jp-InputPrompt").click()
@@ -54,7 +55,7 @@ def assert_marks_by_keyboard(page):
         page.keyboard.press(key)
     page.keyboard.type(f"{cartlib.practice('best_split', seed=1).answer}\n")
     expect(verdict).to_have_text("Correct.")
-    assert page.evaluate(f"{NOTEBOOK}.model.toString()") == before
+    assert page.evaluate(cells) == before
 
 
 def test_jupyterlab(page, lab, screenshot, tmp_path):
