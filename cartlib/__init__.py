@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from .estimators.boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from .estimators.forests import RandomForestClassifier, RandomForestRegressor
+from .estimators.saving import load
 from .estimators.trees import ClassificationTree, ID3Tree, RegressionTree
 from .inputs.datasets import (
     load_default,
@@ -33,7 +34,7 @@ __all__ = [
     "ClassificationTree", "GradientBoostingClassifier", "GradientBoostingRegressor", "ID3Tree",
     "RandomForestClassifier", "RandomForestRegressor", "RegressionTree",
     "conditional_entropy", "entropy", "gain_ratio", "gini", "huffman_code", "information_gain",
-    "load_default", "load_heart", "load_hitters", "load_play_tennis", "load_restaurant",
+    "load", "load_default", "load_heart", "load_hitters", "load_play_tennis", "load_restaurant",
     "misclassification", "plot_cuts", "plot_cv", "plot_partition", "plot_tree",
     "plot_tree_and_partition", "practice", "read_table", "screen_columns",
 ]  # fmt: skip

@@ -118,6 +118,12 @@ class Estimator(BaseEstimator):
     def _convert(self, X: Any) -> Matrix:
         return convert_table(X, self.model_.schema, type(self).__name__)
 
+    def save(self, path: Any) -> None:
+        """Write the fitted model as JSON, for `cartlib.load`. A failure changes no file."""
+        from .saving import save  # which needs every estimator
+
+        save(self, path)
+
     @property
     def n_features_in_(self) -> int:
         """The number of columns seen in `fit`."""

@@ -52,8 +52,7 @@ class Boosting(Binary):
                 trees += stage.trees
                 progress.add(1)
         first = data.model(trees[0])._replace(classes=None, target_name="correction")
-        model = Ensemble(self, data, first, trees)
-        model.learned, self.model_ = {"start": start, "rate": rate}, model
+        self.model_ = Ensemble(self, first, data.classes, trees, {"start": start, "rate": rate})
         return self
 
     def _staged_scores(self, X: Any) -> Iterator[Array]:

@@ -4,18 +4,15 @@ import copy
 from functools import cached_property
 from typing import Any
 
-from ..core.tree import Tree
 from ..show.model import Model
-from .base import Estimator, Training
 from .trees import ClassificationTree, RegressionTree, TreeEstimator
 
 
 class Ensemble:
     """An ensemble's `model_`: its trees, and whatever else it `learned`."""
 
-    def __init__(self, owner: Estimator, data: Training, first: Model, trees: list[Tree]) -> None:
-        self.schema, self.classes, self.trees = data.schema, data.classes, trees
-        self.learned: dict[str, Any] = {}
+    def __init__(self, owner: Any, first: Model, classes: Any, trees: Any, learned: Any) -> None:
+        self.schema, self.classes, self.trees, self.learned = first.schema, classes, trees, learned
         self.first = RegressionTree() if first.classes is None else ClassificationTree()
         for name in vars(self.first).keys() & vars(owner).keys():
             setattr(self.first, name, getattr(owner, name))

@@ -46,7 +46,7 @@ class Forest(Binary):
             trees = list(grower.each(weights(), seeds, "tree"))
         first = data.model(trees[0])
         first = first._replace(weighted=first.weighted or bool(self.bootstrap))
-        model = Ensemble(self, data, first, trees)
+        model = Ensemble(self, first, data.classes, trees, {})
         if self.oob_score:
             model.learned = self._score_out_of_bag(data, out_of_bag(trees, weights(), data.table.x))
         self.model_ = model
