@@ -5,7 +5,7 @@ window.MathJax = {
     elements: [".math"], // dollar signs in a table are text
     async pageReady() {
       await MathJax.startup.defaultPageReady();
-      await document.fonts.ready;
+      await Promise.allSettled([document.fonts.ready, ...[...document.images].map(i => i.decode())]);
       document.querySelectorAll(".thing").forEach(fit);
       await Reveal.initialize({
         width: 1280, height: 720, margin: 0, maxScale: 4, center: false, transition: "none",
@@ -22,6 +22,10 @@ for (const code of document.querySelectorAll("td code")) {
 }
 
 function fit(thing) {
+  const image = thing.querySelector("img");
+  if (image && image.naturalHeight > Math.max(720, 0.8 * image.naturalWidth)) {
+    thing.parentNode.classList.add("tall");
+  }
   const spills = () => thing.scrollWidth > thing.clientWidth || thing.scrollHeight > thing.clientHeight;
   for (let size = parseInt(getComputedStyle(thing).fontSize); size > 0 && spills(); size--) {
     thing.style.fontSize = `${size - 1}px`;
