@@ -40,12 +40,12 @@ lecture.setup()
 #
 # *Induction* is reasoning from examples to a rule. Our examples are the 14 days of tennis.
 
-# %%
+# %% slide="Sort the days by Outlook, and the overcast ones all agree"
 days = cartlib.load_play_tennis()
 play = days.pop("PlayTennis")
 days.join(play).sort_values("Outlook", kind="stable")
 
-# %% [markdown]
+# %% [markdown] slide="Treat each branch's rows just as we treated the whole table"
 # We have sorted them by `Outlook`, which lecture 06 found to have the largest gain. The overcast
 # days all agree, so that branch is finished. The rainy days and the sunny days are two smaller
 # tables, and we treat each just as we treated the whole:
@@ -62,7 +62,7 @@ days.join(play).sort_values("Outlook", kind="stable")
 # Step through it. The node being decided is marked in red, and the bars show the gains among *its*
 # rows.
 
-# %%
+# %% slide="At each node, the attribute with the largest gain there wins"
 tennis = ID3Tree().fit(days, play)
 lecture.step_through(figures.choosing(tennis, days, play), still=2)
 
@@ -71,7 +71,7 @@ lecture.step_through(figures.choosing(tennis, days, play), still=2)
 # the root. On sunny days `Humidity` does the same. `Outlook` is not on offer a second time, since
 # the rows in a branch all share its value.
 
-# %% alt="The tennis tree: Outlook at the root, Wind under Rain, and Humidity under Sunny."
+# %% alt="The tennis tree: Outlook at the root, Wind under Rain, and Humidity under Sunny." slide="The finished tree fits every day, and never asks about Temperature"
 tennis
 
 # %% [markdown]
@@ -85,7 +85,7 @@ tennis.explain({"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "High", "W
 # Two questions give a no, and the other two facts go unread. Here is the real loop. Like CART's in
 # lecture 03, it keeps a list of waiting leaves in place of calling itself.
 
-# %%
+# %% slide="The package's loop is the recipe, line for line"
 lecture.source(cartlib.core.id3.id3)
 
 # %% [markdown]
@@ -98,7 +98,7 @@ lecture.source(cartlib.core.id3.id3)
 #
 # The recipe has two cases that tennis never met. The restaurant shows one of them.
 
-# %% alt="The restaurant tree, which tests Patrons, Hungry, Type and FriSat, and has an empty leaf for French."
+# %% alt="The restaurant tree, which tests Patrons, Hungry, Type and FriSat, and has an empty leaf for French." slide="An empty branch, as for French, takes its parent's majority"
 visits = cartlib.load_restaurant()
 wait = visits.pop("WillWait")
 restaurant = ID3Tree().fit(visits, wait)
@@ -113,7 +113,7 @@ restaurant
 # If you grow this tree by hand, yours may differ and still be right. Here is the choice among the
 # full restaurants.
 
-# %%
+# %% slide="Gains can tie, so your tree may differ and still be right"
 restaurant.candidate_splits(visits, wait, node=1)[["feature", "gain"]].head(6)
 
 # %% [markdown]
@@ -123,7 +123,7 @@ restaurant.candidate_splits(visits, wait, node=1)[["feature", "gain"]].head(6)
 # The other ending comes when the *attributes run out*. Add two days that look exactly like the
 # first one, but on which we did play.
 
-# %%
+# %% slide="When the attributes run out, the majority decides"
 again = pd.concat([days, days.iloc[[0, 0]]])
 noisy = ID3Tree().fit(again, [*play, "Yes", "Yes"])
 noisy.explain(days.iloc[0])
@@ -171,7 +171,7 @@ figures.before_and_after(bushy, pruned_on(held_out, bushy))
 # back. Having helped to choose, those days can no longer test. So we count the mistakes on fresh
 # ones, and repeat it all 50 times.
 
-# %% slide="The pruned tree is smaller, and wrong less often"
+# %% slide="On average the pruned tree is smaller, and wrong less often"
 def trial(seed):
     rng = np.random.default_rng(seed)
     training, held_out, fresh = (noisy_days(n, rng) for n in (100, 100, 1000))
@@ -197,7 +197,7 @@ def trial(seed):
 # with the fewest values, the one with the most, the one with the largest gain, and any one at
 # random. An empty branch has learned nothing, so we count only the leaves that hold rows.
 
-# %%
+# %% slide="The way that we choose attributes decides the tree's size"
 def size(criterion, seed=0):
     nodes = ID3Tree(criterion=criterion, random_state=seed).fit(visits, wait).nodes()
     return {"leaves": len(nodes.query("leaf and n > 0")), "tests": len(nodes.query("not leaf"))}
@@ -206,7 +206,7 @@ def size(criterion, seed=0):
 sizes = pd.DataFrame({name: size(name) for name in ("least_values", "most_values", "gain")})
 sizes
 
-# %% alt="A histogram of the sizes of random trees, with the gain's tree near its small end and the other two rules at its large end."
+# %% alt="A histogram of the sizes of random trees, with the gain's tree near its small end and the other two rules at its large end." slide="Gain gives a small tree, but a few random trees are smaller"
 at_random = [size("random", seed)["leaves"] for seed in range(500)]
 figures.tree_sizes(sizes.loc["leaves"], at_random)
 
@@ -226,13 +226,13 @@ figures.tree_sizes(sizes.loc["leaves"], at_random)
 # rule called **XOR**, for *exclusive or*. The attribute `hint` is a copy of the class that is
 # sometimes wrong.
 
-# %%
+# %% slide="In XOR, the attributes that matter gain nothing alone"
 puzzle = pd.DataFrame([*product([0, 1], repeat=2)] * 3, columns=["a", "b"]).astype(bool)
 xor = (puzzle["a"] ^ puzzle["b"]).rename("a XOR b")
 puzzle["hint"] = xor ^ (puzzle.index < 4)
 ID3Tree().fit(puzzle, xor).candidate_splits(puzzle, xor)[["feature", "gain"]]
 
-# %% alt="Two trees for XOR: the greedy one takes the hint first and has eight leaves, and the smallest has four."
+# %% alt="Two trees for XOR: the greedy one takes the hint first and has eight leaves, and the smallest has four." slide="So greedy search takes the hint, and misses the smallest tree"
 trees_side_by_side(
     {"greedy": ID3Tree().fit(puzzle, xor), "smallest": ID3Tree().fit(puzzle[["a", "b"]], xor)},
     ratios=[2, 1],
@@ -250,7 +250,7 @@ trees_side_by_side(
 # So for a numeric attribute ID3 borrows CART's move: sort the rows, try a threshold in each gap,
 # and let the best one compete with the other attributes.
 
-# %%
+# %% slide="A number is cut at a threshold, and can be cut again"
 warmth = pd.DataFrame({"Degrees": [5, 9, 16, 22, 27, 32]})
 ID3Tree().fit(warmth, ["No", "No", "Yes", "Yes", "Yes", "No"]).to_text()
 
@@ -261,7 +261,7 @@ ID3Tree().fit(warmth, ["No", "No", "Yes", "Yes", "Yes", "No"]).to_text()
 # CART, in turn, handles a category by dividing its values into two groups. Here are both methods on
 # the tennis data, each growing by entropy.
 
-# %% alt="ID3's tennis tree of five leaves beside CART's deeper tree of seven."
+# %% alt="ID3's tennis tree of five leaves beside CART's deeper tree of seven." slide="On the same days, CART's two-way splits make a deeper tree"
 trees_side_by_side(
     {"ID3": tennis, "CART": ClassificationTree(criterion="entropy").fit(days, play)}, height=5.4
 )
@@ -298,7 +298,7 @@ len(scores), min(scores)
 # **Parity**, "is an odd number of them true?", is never settled until the last, since flipping any
 # one attribute flips the answer. So every path must test everything.
 
-# %% alt="Leaves against attributes on a logarithmic axis: parity doubles with each, majority nearly so, and all-true grows by one."
+# %% alt="Leaves against attributes on a logarithmic axis: parity doubles with each, majority nearly so, and all-true grows by one." slide="A tree can express any rule, but only some rules briefly"
 def leaves_needed(d):
     bits = np.array(list(product([0, 1], repeat=d)))
     rules = {
@@ -322,7 +322,7 @@ figures.growth_of_size(pd.DataFrame([leaves_needed(d) for d in range(1, 11)], ra
 # pixels. We compare a tree with a small **neural network**, a model built from layers of weighted
 # sums of all its inputs.
 
-# %%
+# %% slide="On handwritten digits, a network beats a tree"
 pixels, digit = load_digits(return_X_y=True)
 train, test, train_digit, test_digit = train_test_split(pixels / 16, digit, random_state=0)
 models = {"tree": ID3Tree(), "network": MLPClassifier(50, learning_rate_init=0.01, random_state=0)}
@@ -334,7 +334,7 @@ pd.Series(
     name="test accuracy",
 )
 
-# %% alt="Six handwritten digits, with the few pixels that the tree reads outlined in red."
+# %% alt="Six handwritten digits, with the few pixels that the tree reads outlined in red." slide="The tree reads only a few pixels, and no one pixel means much"
 figures.pixels_read(models["tree"], test[:6], test_digit[:6])
 
 # %% [markdown]

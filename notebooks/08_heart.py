@@ -36,7 +36,7 @@ lecture.setup()
 # The data were collected at the Cleveland Clinic by Robert Detrano and his colleagues. The target,
 # `AHD`, says whether an X-ray of the arteries, an angiogram, showed heart disease.
 
-# %%
+# %% slide="A real table has columns of words as well as numbers"
 X = cartlib.load_heart()
 y = X.pop("AHD")
 X.join(y).head(4)
@@ -66,7 +66,7 @@ X.join(y).head(4)
 # levels left. With $q$ levels there are $2^{q-1} - 1$ ways to do that. For four levels we can try
 # all seven.
 
-# %%
+# %% slide="A category is split by sending a subset of its levels left"
 figures.all_subsets(X["ChestPain"], y)
 
 # %% [markdown]
@@ -75,7 +75,7 @@ figures.all_subsets(X["ChestPain"], y)
 # Happily there is a short cut: sort the levels by their share of disease, and try only the cuts
 # along that order.
 
-# %% alt="The four kinds of chest pain in order of their share of disease, with asymptomatic far above the rest."
+# %% alt="The four kinds of chest pain in order of their share of disease, with asymptomatic far above the rest." slide="Sort the levels by share of disease, and the best split is a cut"
 figures.levels_in_order(X["ChestPain"], y)
 
 # %% [markdown]
@@ -90,7 +90,7 @@ figures.levels_in_order(X["ChestPain"], y)
 # the levels below the midpoint of the two means are all on the left, and those above are all on the
 # right: a cut in sorted order.
 
-# %%
+# %% slide="Once its levels are sorted, a category is scanned like a number"
 lecture.source(cartlib.core.split.levels_by_mean)
 
 # %% [markdown]
@@ -107,7 +107,7 @@ lecture.source(cartlib.core.split.levels_by_mean)
 # right, and they stay where the gain is larger. "Is it missing?" is tried as a split too, since a
 # test that was never ordered can be telling.
 
-# %%
+# %% slide="Each cut is tried with the missing rows on the left and on the right"
 stump = ClassificationTree(max_depth=1).fit(X, y)
 stump.candidate_splits(X, y).query("feature == 'Ca'")[
     ["threshold", "missing", "n_left", "n_right", "gain"]
@@ -149,14 +149,14 @@ best
 # First we lock away a third of the patients as a test set, keeping the same share of disease in
 # both parts. That is called *stratifying*.
 
-# %% alt="The shape of the unpruned Heart tree, with many thin threads that end in tiny leaves."
+# %% alt="The shape of the unpruned Heart tree, with many thin threads that end in tiny leaves." slide="The unpruned tree ends in many thin threads"
 X_train, X_test, y_train, y_test = train_test_split(
     X, y, test_size=1 / 3, stratify=y, random_state=0
 )
 full = ClassificationTree().fit(X_train, y_train)
 full.plot(text=False)
 
-# %%
+# %% slide="It is perfect on its training patients, and far from it on others"
 pd.DataFrame(
     {
         "patients": [len(y_train), len(y_test)],
@@ -171,7 +171,7 @@ pd.DataFrame(
 # but about only 73% of the test patients. We cross-validate on the training rows to find how much
 # of it to keep.
 
-# %% alt="Error against size on Heart: the training error falls to zero, and the cross-validated and test errors stop improving after a few leaves."
+# %% alt="Error against size on Heart: the training error falls to zero, and the cross-validated and test errors stop improving after a few leaves." slide="Cross-validation chooses the size; the test curve plays no part"
 tree = ClassificationTree(alpha="cv").fit(X_train, y_train)
 cartlib.plot_cv(tree, test=(X_test, y_test))
 
@@ -180,7 +180,7 @@ cartlib.plot_cv(tree, test=(X_test, y_test))
 # about five leaves, and is least at nine. The orange test curve is drawn only for us to look at. It
 # played no part in the choice, and if we used it to choose, it would stop being a fair test.
 
-# %% alt="The pruned Heart tree of nine leaves, with Thal at the root."
+# %% alt="The pruned Heart tree of nine leaves, with Thal at the root." slide="The pruned tree asks first about the scan, and its lowest twigs rest on few patients"
 tree
 
 # %% [markdown]
@@ -197,7 +197,7 @@ tree
 # One error rate hides two very different mistakes. A **confusion matrix** sets the truth against
 # the prediction, for the patients whom the tree has never seen.
 
-# %% alt="A confusion matrix for the test patients, with 12 diseases missed and 6 false alarms."
+# %% alt="A confusion matrix for the test patients, with 12 diseases missed and 6 false alarms." slide="One error rate hides two mistakes: missed disease and false alarm"
 figures.confusion(y_test, tree.predict(X_test))
 
 
@@ -210,7 +210,7 @@ figures.confusion(y_test, tree.predict(X_test))
 # With so few test patients, we should ask how much of this is the luck of the draw. Let us repeat
 # the whole study, pruning and all, with a hundred different test sets.
 
-# %%
+# %% slide="Accuracy over many test sets: pruning helps, but luck matters more"
 def test_accuracy(seed):
     A, B, a, b = train_test_split(X, y, test_size=1 / 3, stratify=y, random_state=seed)
     trees = {"unpruned": ClassificationTree(), "pruned": ClassificationTree(alpha="cv")}
@@ -229,7 +229,7 @@ pd.DataFrame(map(test_accuracy, range(100))).agg(["mean", "std", "min", "max"])
 # Whatever its accuracy, a tree can give its reasons. Here is a patient whose `Ca` was never
 # recorded.
 
-# %%
+# %% slide="A tree gives its reasons, even for a patient with a missing value"
 patient = X[X["Ca"].isna()].iloc[0]
 tree.explain(patient)
 
@@ -243,7 +243,7 @@ tree.explain(patient)
 # To compare with R and with the textbook, we now use all the complete rows, and limit the tree to
 # depth three with at least ten patients in a leaf.
 
-# %% alt="A Heart tree of depth three, in which two pairs of sibling leaves predict the same class."
+# %% alt="A Heart tree of depth three, in which two pairs of sibling leaves predict the same class." slide="Sibling leaves can give the same answer, one surer than the other"
 complete = X.dropna()
 shallow = ClassificationTree(max_depth=3, min_samples_leaf=10).fit(complete, y[complete.index])
 shallow
@@ -257,7 +257,7 @@ shallow
 # %%
 len(complete), shallow.get_n_leaves()
 
-# %%
+# %% slide="Pruning by errors removes those splits even when leaves are free"
 shallow.pruning_path()[["alpha", "n_leaves", "risk"]]
 
 
@@ -267,7 +267,7 @@ shallow.pruning_path()[["alpha", "n_leaves", "risk"]]
 # cross-validation choose those six leaves, starting from a deeper tree? We try a full tree, and one
 # grown under rpart's usual limits.
 
-# %% alt="Bar charts of the size chosen over a hundred seeds; six leaves is the favourite from either starting tree."
+# %% alt="Bar charts of the size chosen over a hundred seeds; six leaves is the favourite from either starting tree." slide="Cross-validation favours the same size from either starting tree"
 def sizes(**limits):
     trees = (ClassificationTree(alpha="cv", random_state=seed, **limits) for seed in range(100))
     return [tree.fit(complete, y[complete.index]).get_n_leaves() for tree in trees]

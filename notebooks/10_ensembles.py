@@ -41,7 +41,7 @@ from cartlib import (
 
 lecture.setup()
 
-# %% [markdown]
+# %% [markdown] slide="Bagging averages large trees, each grown on a bootstrap sample"
 # ## Bagging
 #
 # In lecture 09, the average of many large trees lay almost on the truth. But each had its own
@@ -53,7 +53,7 @@ lecture.setup()
 # This is *bootstrap aggregating*, or **bagging**. For classes we average the trees' class shares
 # and take the largest.
 
-# %%
+# %% slide="A bootstrap sample is just a set of weights |"
 lecture.source(cartlib.core.forest.bootstrap, cartlib.core.forest.average)
 
 # %% [markdown]
@@ -62,13 +62,13 @@ lecture.source(cartlib.core.forest.bootstrap, cartlib.core.forest.average)
 # start. The rows are equally likely unless you weight them. The package does bagging with its
 # forest classes, whose name we explain shortly. Let us try it on a noisy sine wave.
 
-# %% alt="One tree, five trees and two hundred, averaged over a noisy sine wave; the staircase grows smoother and nears the truth."
+# %% alt="One tree, five trees and two hundred, averaged over a noisy sine wave; the staircase grows smoother and nears the truth." slide="The average of many trees is smoother, and nearer the truth"
 rng = np.random.default_rng(0)
 x = rng.random((80, 1))
 wave = np.sin(2 * np.pi * x[:, 0]) + rng.normal(0, 0.4, 80)
 figures.bagging(RandomForestRegressor(200, min_samples_leaf=3).fit(x, wave), x, wave)
 
-# %% [markdown]
+# %% [markdown] slide="A bootstrap sample misses a share of the rows: they are out of bag"
 # One tree is a jagged staircase. The steps of different trees fall in different places, so their
 # average is smoother, and its squared distance from the truth drops from 0.068 to 0.031. It does
 # not reach the truth as the average in lecture 09 did. All these trees saw the same 80 points, and
@@ -81,7 +81,7 @@ figures.bagging(RandomForestRegressor(200, min_samples_leaf=3).fit(x, wave), x, 
 #
 # $$\Big(1 - \frac 1n\Big)^n \approx e^{-1}.$$
 
-# %%
+# %% slide="The rows that each tree missed give an honest error for free"
 X = cartlib.load_heart()
 y = X.pop("AHD")
 bagged = RandomForestClassifier(300, max_features=None, oob_score=True).fit(X, y)
@@ -90,7 +90,7 @@ pd.Series(
     {"1/e": np.exp(-1), "share missed": 1 - drawn / len(X), "out-of-bag error": bagged.oob_error_}
 )
 
-# %% [markdown]
+# %% [markdown] slide="More trees cannot remove the variance due to their correlation $\\rho$"
 # So each tree misses about 37% of the patients, who are **out of bag** for it. Predict each patient
 # using only the trees that missed them, and we have an honest error with no folds and no refitting.
 # For bagging on Heart, this **out-of-bag error** is 0.191.
@@ -111,7 +111,7 @@ pd.Series(
 # split may use only those. For classes the custom is $\sqrt d$ of the $d$ features, and for
 # regression a third of them. Bagging is the special case that draws them all.
 
-# %%
+# %% slide="A random forest lets each node use only a few random features"
 lecture.source(cartlib.core.split.choose_split)
 
 
@@ -124,7 +124,7 @@ lecture.source(cartlib.core.split.choose_split)
 # Does $\rho$ fall? Measuring it takes many training sets, so we simulate them, with ten features,
 # and grow a forest of two trees on each.
 
-# %%
+# %% slide="Fewer features make each tree noisier, but the trees less alike"
 def two_trees(max_features, seed):
     forest = RandomForestRegressor(2, max_features=max_features, random_state=seed)
     forest.fit(*make_friedman1(200, noise=1, random_state=seed))
@@ -149,7 +149,7 @@ pd.DataFrame({m: likeness(m) for m in (10, 3, 1)}).T.rename_axis("features drawn
 # one pair of trees across the points, and is far higher, because both trees track the same truth.
 # Now for the errors, on Heart.
 
-# %% alt="Test error against the features drawn at each node: one tree gets worse as they get fewer, while the forest stays low."
+# %% alt="Test error against the features drawn at each node: one tree gets worse as they get fewer, while the forest stays low." slide="With fewer features each tree is worse, yet the forest is not"
 def thirds(features, target):
     return [train_test_split(features, target, test_size=1 / 3, random_state=s) for s in range(5)]
 
@@ -172,7 +172,7 @@ figures.decorrelation(
 # few features slightly better: what each tree loses, their variety wins back. The gap between the
 # curves is what averaging buys. How many trees does it take?
 
-# %% alt="Test error falls quickly and then slowly with the number of trees, and ends lower for the forest than for bagging."
+# %% alt="Test error falls quickly and then slowly with the number of trees, and ends lower for the forest than for bagging." slide="Adding trees does not make a forest overfit"
 def error_rate(truth, guess):
     return np.mean(truth.to_numpy() != guess)
 
@@ -189,7 +189,7 @@ figures.error_by_trees(
     {name: [by_stage(m, error_rate, *split) for split in splits] for name, m in forests.items()}
 )
 
-# %% [markdown]
+# %% [markdown] slide="Boosting adds a fraction of a small tree fitted to the residuals"
 # `staged_predict` gives the prediction of the first tree, the first two, and so on. Both errors fall
 # quickly at first and then slowly, to 0.190 for bagging and 0.168 for the forest. Adding trees does
 # not make a forest overfit, because it only makes the average steadier. So use as many as you care
@@ -205,7 +205,7 @@ figures.error_by_trees(
 #
 # The fraction $\eta$ is the **learning rate**. Here are stumps at work on the same wave.
 
-# %% alt="Three stages of boosting: above, the residuals and the stump fitted to them; below, the sum so far, which becomes a wave."
+# %% alt="Three stages of boosting: above, the residuals and the stump fitted to them; below, the sum so far, which becomes a wave." slide="No stump can bend, but their sum becomes a wave"
 boosted = GradientBoostingRegressor(n_estimators=30, learning_rate=0.5, max_depth=1).fit(x, wave)
 figures.boosting(boosted, x, wave, stages=[1, 2, 10])
 
@@ -215,7 +215,7 @@ figures.boosting(boosted, x, wave, stages=[1, 2, 10])
 # so the second finds much the same step, a little further to the right. By the tenth, the residuals
 # are mostly noise and the sum has become a wave, though no stump can bend.
 
-# %%
+# %% slide="Each stage grows a tree on what is still unexplained"
 lecture.source(cartlib.core.boost.boost)
 
 
@@ -239,7 +239,7 @@ lecture.source(cartlib.core.boost.boost)
 # Unlike a forest, boosting *can* overfit, as it goes on chasing whatever residuals are left. We
 # return to the salaries, now with all the features, and hold out a third of the players.
 
-# %% alt="Test error against stages for three learning rates: the largest overfits at once, and the smaller ones reach a lower error."
+# %% alt="Test error against stages for three learning rates: the largest overfits at once, and the smaller ones reach a lower error." slide="Boosting can overfit, so take small steps and stop in time"
 def mse(truth, guess):
     return np.mean((truth.to_numpy() - guess) ** 2)
 
@@ -270,7 +270,7 @@ figures.learning_rates(
 # We also compute a second measure. **Permutation importance** shuffles one column of a *test* set,
 # and records how far the accuracy falls.
 
-# %% alt="Two bar charts of importance: by gain a random category comes first, and by permutation both noise columns sit at zero."
+# %% alt="Two bar charts of importance: by gain a random category comes first, and by permutation both noise columns sit at zero." slide="Importance by gain is fooled by noise; by permutation it is not"
 noisy = X.assign(
     RandomNumber=rng.random(len(X)), RandomCategory=pd.Categorical(rng.integers(0, 20, len(X)))
 )
@@ -308,7 +308,7 @@ def rank_of_noise(seed, **settings):
 # gain, and a little over that much is taken off. Here are the ranks under the default limit, which
 # our noise slips beneath, and under a lower one.
 
-# %%
+# %% slide="Charge for many levels, and the noise drops down the ranks"
 pd.DataFrame(
     {
         f"many_levels={limit}": [rank_of_noise(seed, many_levels=limit) for seed in range(10)]
@@ -348,7 +348,7 @@ hitters_models = {
     "boosting": GradientBoostingRegressor(),
 }
 
-# %% alt="The errors of four models over ten shuffles, on Heart and on Hitters; on average each ensemble beats the pruned tree."
+# %% alt="The errors of four models over ten shuffles, on Heart and on Hitters; on average each ensemble beats the pruned tree." slide="On the same folds, each ensemble beats one pruned tree on average"
 heart = pd.DataFrame({name: errors(m, X, y, error_rate) for name, m in heart_models.items()})
 hitters = pd.DataFrame(
     {name: errors(m, players, salary, mse) for name, m in hitters_models.items()}
@@ -356,7 +356,7 @@ hitters = pd.DataFrame(
 figures.race({"Heart: error rate": heart, "Hitters: mean squared error of log Salary": hitters})
 
 
-# %%
+# %% slide="The ensembles win most shuffles, and vary less"
 def summary(runs):
     wins = runs.lt(runs["pruned tree"], axis=0).sum()
     return runs.agg(["mean", "std"]).T.assign(**{"shuffles won against the tree": wins})
