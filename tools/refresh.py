@@ -13,7 +13,6 @@ from .lectures import NOTEBOOKS, PAIRS
 from .pairs import Conflict, cells_of, digest, edited_side, script_of
 from .prose import tie_quotes
 
-FOLDED = {"source_hidden": True}
 METADATA = {
     "jupytext": {"formats": "ipynb,py:percent"},
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -28,8 +27,7 @@ def refresh(stem: Path, keep: str | None = None, retie: bool = False) -> list[st
     ties = nbformat.read(stored, 4).metadata.get("quotes") if stored.exists() else None
     notebook = nbformat.v4.new_notebook()
     for kind, source, metadata in cells_of(edited_side(stem, keep)):
-        folded = {"jupyter": FOLDED} if "hide-input" in metadata.get("tags", []) else {}
-        cell = getattr(nbformat.v4, f"new_{kind}_cell")(source, metadata=metadata | folded)
+        cell = getattr(nbformat.v4, f"new_{kind}_cell")(source, metadata=metadata)
         notebook.cells.append(NotebookNode(cell, id=f"cell-{len(notebook.cells)}"))
     NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=stem.parent)
     notebook.metadata = nbformat.from_dict(METADATA | {"refreshed": digest(notebook)})
