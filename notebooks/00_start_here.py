@@ -33,7 +33,12 @@ cartlib.ClassificationTree(max_leaf_nodes=3).fit(heart.drop(columns="AHD"), hear
 # | [01 A regression tree](01_regression_tree.ipynb) | [05 Classes and impurity](05_classification_impurity.ipynb) | [09 Strengths and limits](09_strengths_and_limits.ipynb) |
 # | [02 Why a leaf predicts its mean](02_leaf_mean.ipynb) | [06 Information gain](06_information_gain.ipynb) | [10 Forests and boosting](10_ensembles.ipynb) |
 # | [03 Growing a tree](03_recursive_splitting.ipynb) | [07 ID3](07_id3.ipynb) | [11 Your own data](11_your_own_data.ipynb) |
-# | [04 Pruning](04_pruning.ipynb) | [08 The Heart study](08_heart.ipynb) | |
+# | [04 Pruning](04_pruning.ipynb) | [08 The Heart study](08_heart.ipynb) | [12 Rare classes and costs](12_rare_classes.ipynb) |
+# | | | [13 By hand, and beyond](13_by_hand_and_beyond.ipynb) |
+#
+# **Labs.** To write the algorithms yourself, take [lab B](lab_b_pruning.ipynb) after lecture 04,
+# [lab A](lab_a_classifier.ipynb) after lecture 05, and [lab C](lab_c_ensembles.ipynb) after
+# lecture 10.
 #
 # **Running.** `python3 course.py open` starts JupyterLab. In a lecture, choose *Run ▸ Run All
 # Cells*; that also wakes the sliders and the exercises. The package is turned into machine code the
