@@ -48,7 +48,7 @@ def test_the_wheel_has_the_data_and_needs_no_jupyter(tmp_path):
     assert printed.strip() == f"{site / 'cartlib' / '__init__.py'} 303"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/conventions.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/conventions.md", "docs/keeping.md"])
 def test_the_examples_print_what_the_docs_show(page, capsys):
     text = (ROOT / page).read_text("utf-8")
     exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", text)), {})
