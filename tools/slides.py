@@ -123,7 +123,8 @@ def write(decks: dict[str, Deck], target: Path) -> None:
     mathjax = Path(str(files("sphinx-mathjax-offline"))) / "static/mathjax"
     static = target / "static"
     shutil.copytree(reveal / "dist", static / "reveal")
-    shutil.copy(reveal / "LICENSE", static / "reveal")
+    for name in ("LICENSE", "plugin/zoom/zoom.js"):
+        shutil.copy(reveal / name, static / "reveal")
     for path in (mathjax / "tex-svg-full.js", LOOK / "deck.css", LOOK / "deck.js"):
         shutil.copy(path, static)
     (static / "code.css").write_text(HtmlFormatter().get_style_defs(".highlight"), "utf-8")

@@ -11,6 +11,7 @@ window.MathJax = {
         width: 1280, height: 720, margin: 0, maxScale: 4, center: false, transition: "none",
         controls: false, hash: true, slideNumber: "c/t", scrollActivationWidth: null,
         keyboard: { 38: () => step(-1), 40: () => step(1) }, // up and down
+        plugins: [RevealZoom], zoomKey: "shift",
       });
     },
   },
