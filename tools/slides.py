@@ -24,6 +24,8 @@ LOOK = Path(__file__).with_name("deck")
 MARKDOWN = MarkdownIt("js-default").use(
     dollarmath_plugin, renderer=lambda tex, options: rf"\({escape(tex)}\)"
 )
+for rule in ("link_open", "link_close"):  # a link to a notebook would lead nowhere: keep its words
+    MARKDOWN.add_render_rule(rule, lambda *_: "")
 # The comma or full stop after a formula belongs to a sentence that the slide leaves out.
 LAST_STOP = re.compile(r"(?<!\\)(?<!\\right)[.,](?=\s*(\\end\{\w+\}\s*)?$)")
 
