@@ -17,13 +17,13 @@
 # finds those questions, when to believe the answers, and what to do when one tree is not enough.
 # You need basic probability and some pandas. Here is your first tree, for heart disease.
 
-# %% alt="A tree that asks about Thal and then ChestPain; its leaf for an abnormal scan without chest pain is 89% ill."
+# %% alt="A tree that asks about Thal and then ChestPain; its leaf for an abnormal scan without chest pain is 89% ill." slide="A tree predicts by asking a short series of questions"
 import cartlib
 
 heart = cartlib.load_heart()
 cartlib.ClassificationTree(max_leaf_nodes=3).fit(heart.drop(columns="AHD"), heart["AHD"])
 
-# %% [markdown]
+# %% [markdown] slide="The course goes from numbers to classes, and then puts trees to work | | One notation serves all the lectures"
 # `AHD` is the diagnosis, and `Thal` is the result of a scan. Start at the top and follow the
 # branches that fit a patient. Each box gives its patients' commonest diagnosis, and the share who
 # had it. Of the 91 patients who end at the bottom left, 89% had the disease.

@@ -56,7 +56,7 @@ by_hits.plot(numbers=True)
 # threshold, the scan of lecture 03 finds the best one. Step through, and compare the fan's regions
 # with the greedy tree's.
 
-# %% slide="By hand and by greed, cut by cut"
+# %% slide="A poor first question can be made good, but it costs leaves"
 three = by_hits.split(two, salary, node=2, feature="Years")
 four = three.split(two, salary, node=1, feature="Years")
 greedy = [RegressionTree(max_leaf_nodes=size).fit(two, salary) for size in (2, 3, 4)]
@@ -127,7 +127,7 @@ pruned.plot(numbers=True, highlight=[twig])
 # No doctor will believe it, and one absurd rule is enough to lose a reader's trust in all the
 # others. `snip` makes a node a leaf.
 
-# %% slide="Snipping this twig costs training errors, and nothing more"
+# %% slide="Snip a twig that nobody believes: here only the training errors rise"
 snipped = pruned.snip(twig)
 pd.DataFrame(
     [
@@ -174,7 +174,7 @@ len([*questions(X)])
 # level there is nothing to look ahead to. So the best that each side can do is the stump with the
 # fewest errors, and we know how to find that.
 
-# %% slide="The best tree of depth two: every root, and a stump on each side"
+# %% slide="To find the best tree of depth two, try every root with its best stumps"
 def best_of_depth_two(X, y):
     stump = ClassificationTree(max_depth=1, criterion="misclassification")
 
@@ -186,7 +186,7 @@ def best_of_depth_two(X, y):
     return starting_with(feature, cut, X, y, "misclassification")
 
 
-# %% alt="The best tree of depth two, which asks about Age first, and then Thal of the younger patients and Ca of the older." slide="The best tree starts with a question that greed passes over"
+# %% alt="The best tree of depth two, which asks about Age first, and then Thal of the younger patients and Ca of the older." slide="| The best tree starts with a question that greed passes over"
 best = best_of_depth_two(X, y)
 print(mistakes(best, X, y), "errors")
 best
@@ -237,7 +237,7 @@ tree.rules()[["rule", "n", "prediction"]]
 # heavier branch, and they are just what gets lost when someone copies a tree out by hand. For a
 # colleague who has only a database, `to_sql` writes the same rules as one expression.
 
-# %% slide="The same rules, as one SQL expression"
+# %% slide="The same rules can go to a database as one SQL expression"
 tree.to_sql()
 
 # %% [markdown]
@@ -257,7 +257,7 @@ pd.Series({"patients": len(patients), "the same answer": np.sum(answers == tree.
 # All 304 agree. Finally, there is the stranger that you will be next month. A tree that was edited
 # by hand cannot be had again by calling `fit`, so save it.
 
-# %% slide="A saved tree comes back whole"
+# %% slide="A saved tree comes back with its names and its reasons"
 with tempfile.TemporaryDirectory() as folder:
     tree.save(path := Path(folder) / "heart.json")
     again = cartlib.load(path)
