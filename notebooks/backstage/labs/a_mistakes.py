@@ -59,6 +59,10 @@ GAIN = [
         )
         for parent in ("impurity(y)", "impurity(y) / len(y)", "len(y) * impurity(y)")
     ),
+    Mistake(
+        "`left` has an entry for every row. The left child's size is `left.sum()`.",
+        {"len(child)": "len(left)"},
+    ),
     Mistake("That is what remains. Subtract it from the parent's.", {"before - after": "after"}),
     Mistake("Subtract the children from the parent.", {"before - after": "after - before"}),
     Mistake(IGNORED, {"impurity(": "gini("}),

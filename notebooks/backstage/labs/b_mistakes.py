@@ -54,6 +54,7 @@ WEAKEST_LINK = [
         "That is the root's link. One further down may be weaker.",
         {'weakest_link(tree["left"]), weakest_link(tree["right"])': "np.inf"},
     ),
+    Mistake("The node's own link competes too.", {"weigh_link(tree), ": ""}),
     Mistake("Look on the right as well as on the left.", {', weakest_link(tree["right"])': ""}),
     Mistake("A leaf has no link to cut. Give it infinity, which never wins.", {"np.inf": "0"}),
     Mistake(

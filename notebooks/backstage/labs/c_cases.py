@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from cartlib import GradientBoostingRegressor, RandomForestRegressor, RegressionTree
 from cartlib.core import forest
@@ -21,6 +22,10 @@ N_DRAWS = 400  # the limits in is_bootstrap are then six standard errors wide, o
 
 def grow_stump(X: pd.DataFrame, y: Any) -> RegressionTree:
     return RegressionTree(max_depth=1).fit(X, y)
+
+
+def grow_deep(X: pd.DataFrame, y: Any) -> RegressionTree:
+    return RegressionTree().fit(X, y)
 
 
 def tables() -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
@@ -82,6 +87,8 @@ def predictions(trees: Any, X: pd.DataFrame) -> list[list[float]]:
 def bag_cases() -> Iterator[Case]:
     for model, samples, X, y in forests():
         yield Case((grow_stump, X, y, samples), predictions(model.estimators_, X))
+    deep = clone(model).set_params(max_depth=None).fit(X, y)
+    yield Case((grow_deep, X, y, samples), predictions(deep.estimators_, X))
 
 
 def read_bag(answer: Any, grow: Function, X: pd.DataFrame, *others: Any) -> list[list[float]]:
@@ -109,6 +116,8 @@ def boost_cases() -> Iterator[Case]:
     for model, trees, X, y in boosted_models():
         arguments = grow_stump, X, y, model.n_estimators, model.learning_rate
         yield Case(arguments, [y.mean(), *predictions(trees, X)])
+    deep = clone(model).set_params(max_depth=None).fit(X, y)
+    yield Case((grow_deep, *arguments[1:]), [y.mean(), *predictions(deep.estimators_[:, 0], X)])
 
 
 def read_boost(answer: Any, grow: Function, X: pd.DataFrame, *others: Any) -> list:

@@ -29,7 +29,12 @@ BOOTSTRAP = [
     Mistake(OWN_RNG, {"rng.choice": "np.random.default_rng().choice"}),
     Mistake(OWN_RNG, {"rng.choice": "np.random.default_rng(0).choice"}),
 ]
+OWN_TREE = Mistake(
+    "Grow each tree with the `grow` that you are given. It may not be a stump.",
+    {"grow(": "grow(X, y).set_params(max_depth=1).fit("},
+)
 BAG = [
+    OWN_TREE,
     Mistake("Every tree is grown on all the rows. Give each its sample.", {"[rows]": "[:]"}),
     Mistake("A row drawn twice must be there twice.", {"[rows]": "[np.unique(rows)]"}),
     Mistake("Take the same rows of `y` as of `X`.", {"y[rows]": "y"}),
@@ -69,6 +74,7 @@ OOB_ERROR = [
     Mistake("That is the RMSE. Leave out the root.", {"** 2)": "** 2) ** 0.5"}),
 ]
 BOOST = [
+    OWN_TREE,
     Mistake("Fit each tree to the residuals, not to `y`.", {"y - score": "y"}),
     Mistake("A residual is the target less the prediction.", {"y - score": "score - y"}),
     Mistake(RATE, {"rate * tree": "tree"}),
