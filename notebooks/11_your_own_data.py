@@ -52,7 +52,8 @@ COST = {}  # what it costs to miss a class, such as {"Yes": 4}; other mistakes c
 # The example is the Heart data as a colleague might send it, with a title on top, semicolons,
 # decimal commas, a patient number, a stray question mark and some missing diagnoses. `read_table`
 # finds the header by looking for the target's name, and works out the separator. If the file could
-# be read in two ways, it stops and says what to put in `OPTIONS`.
+# be read in two ways, it stops and says what to pass. If that is `encoding='cp949'`, say, write
+# `OPTIONS = {"encoding": "cp949"}`.
 
 # %% slide="| Read the file, and check that each row is one case"
 X, y = cartlib.read_table(PATH, TARGET, **OPTIONS)
@@ -81,8 +82,8 @@ cartlib.screen_columns(X.join(y)).drop(columns="advice")
 # number lets a tree memorise rows, as in lecture 06. But an identifier that *recurs* tells us
 # something. Five visits by one patient are not five patients, and if some visits are used to train
 # and others to test, the tree need only recognise the patient. So we note the `unit` to which each
-# row belongs, and will always hold out whole units. A unit is a subject, or a date if you set
-# `TIME`, or else just the row.
+# row belongs, and will always hold out whole units. A unit is a subject, or a stretch of dates if
+# you set `TIME`, or else just the row.
 
 # %% slide="Set aside identifiers, and note whose row each one is"
 table = own_table.mended(X.join(y), PATH, OPTIONS, KEEP)
@@ -110,17 +111,18 @@ figures.target(y, kind)
 # For a quantity, look for a long tail. A few huge values would dominate the RSS, and the tree would
 # spend its splits on them. The logarithm cured that for the salaries. Here we use its cousin
 # `arcsinh`, which leaves the middle values alone, squeezes the far ones, and does not mind zeros.
+# The `goal` is what the tree will learn, and `restore` turns that back into your units.
 
 # %%
-squeeze, restore = own_table.arcsinh_scale(y) if kind == "long tail" else (lambda y: y,) * 2
-goal = squeeze(y)
+goal, restore = own_table.squeezed(y) if kind == "long tail" else (y, None)
 
 
 # %% [markdown]
 # ## Grow and prune
 #
-# Cross-validation chooses the size, up to a dozen leaves, since this tree is for reading. Its folds
-# are made of whole units. If they are dates, each fold is predicted from the dates before it.
+# Cross-validation chooses the size, up to a dozen leaves, since this tree is for reading. A leaf
+# must hold a fiftieth of the rows, or twenty if that is fewer. The folds are made of whole units.
+# If those are dates, each fold is predicted from the dates before it.
 
 # %% slide="Folds are made of whole subjects, or follow time"
 def folds(units, k):
@@ -151,14 +153,15 @@ cartlib.plot_cv(tree)
 # ## Draw and read
 
 # %% alt="The pruned tree; in the example it has Thal at the root." slide="Ask whether the first splits make sense"
-shown = figures.in_own_units(tree, restore) if kind == "long tail" else tree
+shown = figures.in_own_units(tree, restore) if restore else tree
 figures.legible(shown, y)
 
 # %% [markdown]
 # Wide branches carry many rows. If a class is rare, each box gives its rate. If the tail was
 # squeezed, each gives a typical value in your own units, which is nearer the median than the mean.
 # Ask whether the first splits make sense to someone who knows the subject; a split that is too good
-# to be true is usually a leak. Here is the same tree as rules.
+# to be true is usually a leak. Here is the same tree as rules. They are longer than the picture's
+# labels, because they also say where an empty cell or a new level would go.
 
 # %% slide="Trust a rule in proportion to its rows"
 shown.rules().sort_values("n", ascending=False, kind="stable").iloc[:, :5]
@@ -172,7 +175,7 @@ shown.rules().sort_values("n", ascending=False, kind="stable").iloc[:, :5]
 # An error means little until it is compared with something. The **baseline** is the best constant,
 # which is our tree pruned to one leaf. We add a random forest, to see how much the readable tree
 # gives up. To be fair, we hold out each quarter of the units in turn, and do everything again on
-# the rest, pruning and all.
+# the rest, pruning and all, which takes three units at the least.
 
 # %%
 Forest = cartlib.RandomForestClassifier if classes else cartlib.RandomForestRegressor
@@ -212,7 +215,7 @@ verdict.in_words(test, tree, COST)
 # %% alt="How often each feature takes the root, or a place just below it, over fifty bootstrap samples." slide="Resample before you believe the top splits"
 def top_splits(seed):
     drawn = cartlib.core.forest.bootstrap(np.ones(unit.max() + 1), np.random.default_rng(seed))
-    nodes = Tree(max_depth=2, min_samples_leaf=leaf).fit(X, goal, drawn[unit]).nodes()
+    nodes = Tree(max_depth=2, min_samples_leaf=leaf).fit(X, goal, sample_weight=drawn[unit]).nodes()
     return nodes.groupby("feature")["depth"].min()
 
 
@@ -293,8 +296,8 @@ pd.Series({name: stump.fit(x8, y8).get_n_leaves() for name, stump in stumps.item
 #
 # **Categories.** We and rpart send any subset of the levels left. scikit-learn's trees take only
 # numbers, so they need dummy columns, which peel off one level at a time, or codes, which can be
-# cut only in the order that you gave them. With dozens of levels we also differ from rpart, since we
-# charge for them, as in lecture 10. `many_levels=None` turns that off.
+# cut only in the order that you gave them. With dozens of levels we also differ from rpart, since
+# we charge for them, as in lecture 10. `many_levels=None` turns that off.
 #
 # ## What to remember
 #

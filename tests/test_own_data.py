@@ -81,6 +81,20 @@ def long_series(rng, planted):
     return table.assign(who=table["who"].str[1:].astype(int))
 
 
+def herd(rng, planted):
+    """Few subjects, under a heading that gives nothing away."""
+    table = visits(rng, planted, n_subjects=19, most=45).rename(columns={"who": "animal"})
+    return table.assign(
+        animal=table["animal"].str.translate(str.maketrans("0123456789", "abcdefghij"))
+    )
+
+
+def drift(rng):
+    table = noise(rng, 1200).assign(day=pd.date_range("2020-01-01", periods=400).repeat(3))
+    table["y"] = rng.normal(size=40).repeat(30) + rng.normal(0, 0.3, 1200)
+    return table.sample(frac=1, random_state=0)
+
+
 def korean(rng, planted):
     table = visits(rng, planted).sample(frac=1, random_state=0)
     names = [a + b + c for a in "김이박최정강" for b in "민서지하도" for c in "준연우윤아"]
@@ -98,6 +112,29 @@ def test_the_verdict_is_right_with_only_a_path_and_a_target(run, make, planted):
     assert (f"first question is about {table.columns[0]!r}" in words) == planted
 
 
+def test_a_few_subjects_are_held_out_whole(run):
+    """The verdict is not asserted: a feature fits so few subjects by luck once in thirty tables."""
+    words, names = run(table := herd(np.random.default_rng(0), False))
+    assert "19 subjects, named by 'animal'" in words
+    for train, test in names["folds"](names["unit"], 4):
+        assert {*table["animal"][train]}.isdisjoint(table["animal"][test])
+
+
+def test_a_category_that_may_be_subjects_gets_a_caution_that_can_be_followed(run):
+    table = herd(rng := np.random.default_rng(0), False)
+    table["y"] = rng.normal(size=19)[table["animal"].factorize()[0]] + rng.normal(size=len(table))
+    table[["x", "a", "b", "c"]] = noise(rng, len(table)).to_numpy()
+    assert "set GROUP = 'animal'" in run(table)[0] and NOTHING in run(table, GROUP="animal")[0]
+
+
+def test_a_weekly_cycle_is_found_in_a_date(run):
+    table = noise(rng := np.random.default_rng(0), 400)
+    table["day"] = pd.date_range("2020-01-01", periods=400)
+    table["sales"] = 80 * (table["day"].dt.weekday > 4) + rng.normal(0, 30, 400)
+    words, _ = run(table, TIME="day")
+    assert FOUND in words and "about 'weekday of day'" in words
+
+
 def test_subjects_taken_as_independent_would_have_fooled_it(run):
     assert NOTHING not in run(visits(np.random.default_rng(0), False), GROUP=False)[0]
 
@@ -105,7 +142,7 @@ def test_subjects_taken_as_independent_would_have_fooled_it(run):
 def test_a_long_tail_is_reported_and_drawn_in_its_own_units(run):
     table = skewed(np.random.default_rng(0), True)
     words, names = run(table)
-    miss = float(words.rpartition("constant by ")[2].rstrip(".").replace(",", ""))
+    miss = float(words.rpartition("misses by ")[2].rstrip(".").replace(",", ""))
     assert miss == pytest.approx((table["price"] - table["price"].median()).abs().mean(), rel=0.05)
     medians = table["price"].groupby(names["tree"].apply(table)).transform("median")
     assert np.median(names["shown"].predict(table) / medians) == pytest.approx(1, abs=0.5)
@@ -132,10 +169,7 @@ def test_columns_can_be_kept_dropped_and_made_categories(run):
 
 
 def test_a_drift_that_only_looks_like_a_pattern_is_caught_by_time(run):
-    rng = np.random.default_rng(0)
-    table = noise(rng, 1200).assign(day=pd.date_range("2020-01-01", periods=400).repeat(3))
-    table["y"] = rng.normal(size=40).repeat(30) + rng.normal(0, 0.3, 1200)
-    words, _ = run(table := table.sample(frac=1, random_state=0))
+    words, _ = run(table := drift(np.random.default_rng(0)))
     assert FOUND in words and "TIME = 'day'" in words
     words, names = run(table, TIME="day")
     days = table["day"].to_numpy()

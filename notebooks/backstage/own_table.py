@@ -11,6 +11,7 @@ import cartlib
 from cartlib.inputs.text_checks import plain
 
 KINDS = ("classes", "quantity", "long tail")
+PERIODS = 20  # neighbouring dates err together, so they are not units of their own
 SUBJECT = re.compile(
     "(subject|patient|participant|person|user|customer|client|student|name"
     "|환자|고객|회원|학생|피험자|대상자|참가자|이름|성명|학번)"
@@ -55,22 +56,21 @@ def mended(table: pd.DataFrame, path: str, options: dict[str, Any], keep: Any) -
 def names_subjects(name: Any, codes: pd.DataFrame, column: pd.Series) -> bool:
     """Whether a recurring column that is not flagged looks like a subject's name or number.
 
-    It needs such a name, or two signs: another column that stays the same within each of its
-    values; rows that stand together; or text with few rows to a value.
+    It needs two signs: another column that stays the same within each of its values; rows that
+    stand together; or text with few rows to a value. With under twenty values, as months have, one
+    sign must be the target, which is the last of `codes`.
     """
     n_values, text = column.nunique(), not pd.api.types.is_numeric_dtype(column)
     if n_values < 10 or len(column) < 1.2 * n_values or column.dtype.kind in "Mm":
         return False
-    if SUBJECT.fullmatch(plain(name)):
-        return True
-    if n_values < 20 or not text and (column.dropna() % 1).any():
+    if not text and (column.dropna() % 1).any():
         return False
     rows = codes[column.notna()].nsmallest(2000, name)
     same, by_chance = (part.diff() == 0 for part in (rows, rows.sample(frac=1, random_state=0)))
     fixed = (same[same[name]].all() & ((1 - by_chance.mean()) * same[name].sum() > 10)).drop(name)
     in_runs = (codes[name].diff() != 0).sum() <= n_values + 1
     signs = fixed.sum() + in_runs + (text and len(column) <= 20 * n_values)
-    return signs >= 2
+    return signs >= 2 and (n_values >= 20 or fixed.iloc[-1])
 
 
 def guess_subject(table: pd.DataFrame, identifiers: list[Any], others: list[Any]) -> Any:
@@ -81,14 +81,15 @@ def guess_subject(table: pd.DataFrame, identifiers: list[Any], others: list[Any]
 
 
 def units_of(table: pd.DataFrame, group: Any, time: Any) -> np.ndarray:
-    """For each row, the number of its date, in order, or of its subject, or its own."""
+    """For each row, the number of its period, in order, or of its subject, or its own."""
     if time is not None:
         if table[time].dtype.kind not in "iufMm":
             raise ValueError(f"TIME must name a column of dates or numbers, and {time!r} is text.")
         print(
             f"Later values of {time!r} are predicted from earlier ones; a missing one is earliest."
         )
-        return table[time].rank(method="dense", na_option="top").to_numpy(int) - 1
+        dates = table[time].rank(method="dense", na_option="top").to_numpy(int) - 1
+        return dates * min(PERIODS, dates.max() + 1) // (dates.max() + 1)
     if group is None:
         print("The rows are taken as independent. If several share a subject, set GROUP.")
         return np.arange(len(table))
@@ -100,18 +101,26 @@ def units_of(table: pd.DataFrame, group: Any, time: Any) -> np.ndarray:
     return np.where(units < 0, len(subjects) - 1 + (units < 0).cumsum(), units)
 
 
+def with_cycles(table: pd.DataFrame, name: Any) -> pd.DataFrame:
+    dates = table[name].dt
+    return table.assign(**{f"month of {name}": dates.month, f"weekday of {name}": dates.day_name()})
+
+
 def sort_out(
     table: pd.DataFrame, target: Any, keep: Any, drop: Any, categories: Any, group: Any, time: Any
 ) -> tuple[pd.DataFrame, pd.Series, np.ndarray, pd.DataFrame]:
     """The features, target and unit of the rows that have a target; and the other rows."""
     features = table.columns.drop(target)
     categories, drop = named("CATEGORIES", categories, features), named("DROP", drop, features)
-    keep = named("KEEP", keep, table) + categories
     (time,), given = named("TIME", time, features) or [None], named("GROUP", group, features)
+    keep = named("KEEP", keep, table) + categories + [time] * (time is not None)
     table = table[[*features, target]].astype(dict.fromkeys(categories, "category"))
     unlabelled, table = table[table[target].isna()], table[table[target].notna()]
 
     problems = cartlib.screen_columns(table[features])["problem"].drop(keep)
+    for name in problems.index:
+        if SUBJECT.fullmatch(plain(name)) and table[name].nunique() >= 10:
+            problems[name] = "identifier"
     identifiers = [*problems.index[problems == "identifier"]]
     if group is None and time is None:
         group = guess_subject(table, identifiers, [*problems.index])
@@ -126,13 +135,16 @@ def sort_out(
         )
 
     aside = {name: REASONS[problem] for name, problem in problems.items() if problem in REASONS}
-    for name in {group, time} - {None, *keep}:
-        aside[name] = "tells the units apart. To use it as a feature too, put it in KEEP."
+    if group not in (None, *keep):
+        aside[group] = "tells the subjects apart. To use it as a feature too, put it in KEEP."
     for name, reason in (aside | dict.fromkeys(drop, "is in DROP.")).items():
         print(f"Set aside: {name!r} {reason}")
     X = table[features.difference([*aside, *drop], sort=False)]
-    if time is None and (dates := [name for name in X if X[name].dtype.kind == "M"]):
-        print(f"If the tree is to predict the future, set TIME = {dates[0]!r}.")
+    for name in [name for name in X if X[name].dtype.kind == "M"]:
+        X, unlabelled = with_cycles(X, name), with_cycles(unlabelled, name)
+        print(f"A tree sees {name!r} only as earlier or later, so we add its month and weekday.")
+        if time is None:
+            print(f"If the tree is to predict the future, set TIME = {name!r}.")
     if len(unlabelled):
         print(f"Rows set aside for lack of {target}: {len(unlabelled):,}", [*unlabelled.index[:20]])
     checked = dict.fromkeys(X.select_dtypes(["string", "object"]), "category")
@@ -153,11 +165,11 @@ def kind_of(y: pd.Series, kind: str | None) -> tuple[str, pd.Series]:
     return kind, y.convert_dtypes() if kind == "classes" else y
 
 
-def arcsinh_scale(y: pd.Series) -> tuple[Callable[[Any], Any], Callable[[Any], Any]]:
-    """A function that squeezes values far from the median, and its inverse."""
+def squeezed(y: pd.Series) -> tuple[pd.Series, Callable[[Any], Any]]:
+    """The target with its values far from the median squeezed, and a function that undoes it."""
     middle = y.median()
     spread = (y - middle).abs().replace(0, np.nan).median()
-    return lambda y: np.arcsinh((y - middle) / spread), lambda z: middle + spread * np.sinh(z)
+    return np.arcsinh((y - middle) / spread), lambda z: middle + spread * np.sinh(z)
 
 
 def predictions(model: Any, X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:

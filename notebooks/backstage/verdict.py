@@ -27,7 +27,7 @@ class Test:
     goal: pd.Series  # y, on the scale that was fitted
     unit: np.ndarray
     kind: str
-    restore: Callable[[Any], Any]
+    restore: Callable[[Any], Any] | None  # from that scale to y's, if they differ
 
     def __post_init__(self) -> None:
         self.said = pd.concat(self.folds)
@@ -53,7 +53,8 @@ class Test:
         return bool(lead > max(margin, 1e-3 * self.losses["constant"].mean()))
 
     def mean_miss(self, model: str) -> float:
-        return (self.restore(self.said[model]["value"]) - self.truth).abs().mean()
+        guess = self.said[model]["value"]
+        return ((self.restore(guess) if self.restore else guess) - self.truth).abs().mean()
 
     def auc(self, model: str) -> float:
         """Of each class against the rest, within each fold, as each has a constant of its own."""
@@ -70,14 +71,27 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
 
 
+def about_the_root(test: Test, tree: Any, too_good: bool) -> str:
+    if tree.get_n_leaves() == 1:
+        return ""
+    root, column = tree.nodes()["feature"][0], tree.model_.tree.nodes["column"][0]
+    words = f" Its first question is about {root!r}."
+    if too_good:
+        words += " That is almost too good. If that column is a leak, put it in DROP."
+    levels, ungrouped = tree.model_.schema.columns[column].levels, len({*test.unit}) == len(test.y)
+    if len(levels) >= 6 and ungrouped:
+        words += (
+            f" It was tested only on values of {root!r} that it had met. If those are subjects, "
+            f"and it must work for new ones, set GROUP = {root!r}."
+        )
+    return words
+
+
 def conclusion(test: Test, tree: Any) -> str:
     kept = test.losses["tree"].mean() / test.losses["constant"].mean()
     if test.beats("tree", "constant"):
-        root = tree.nodes()["feature"][0]
-        words = f"The tree beats the constant: on held-out rows it loses {1 - kept:.0%} less."
-        words += f" Its first question is about {root!r}." * (tree.get_n_leaves() > 1)
-        if kept < 0.05:
-            words += " That is almost too good. If that column is a leak, put it in DROP."
+        words = f"The tree beats the constant: its loss on held-out rows is {1 - kept:.0%} lower."
+        words += about_the_root(test, tree, too_good=kept < 0.05)
         if test.beats("forest", "tree"):
             return f"{words} The forest is clearly better still, so the tree misses something."
         return f"{words} The forest is not clearly better."
@@ -87,8 +101,9 @@ def conclusion(test: Test, tree: Any) -> str:
             "is too faint or too scattered for one small tree."
         )
     return (
-        "Neither the tree nor the forest beats the constant by more than luck would. These rows "
-        "show no pattern to rely on, whatever the picture says. A faint one would take more rows."
+        "Neither the tree nor the forest beats the constant by more than luck would. These "
+        "columns show no pattern to rely on, whatever the picture says. A faint one would take "
+        "more rows."
     )
 
 
@@ -104,11 +119,27 @@ def decisions(test: Test, costs: dict[Any, float]) -> str:
     alarms, found = guess["tree"] == watched, (guess["tree"] == watched) & (truth == watched)
     words = (
         f"{'With your costs' if costs else 'By majority vote'}, the tree finds {found.sum():,} of "
-        f"the {(truth == watched).sum():,} rows of {watched!r}, and wrongly flags "
-        f"{(alarms & ~found).sum():,} of the rest. Its {'cost a row' if costs else 'error rate'} "
+        f"the {(truth == watched).sum():,} rows where {test.y.name} is {watched!r}, and wrongly "
+        f"flags {(alarms & ~found).sum():,} of the rest. "
+        f"Its {'cost a row' if costs else 'error rate'} "
         f"is {paid['tree']:.3g}, and the constant's {paid['constant']:.3g}."
     )
-    return words + f" If a miss costs more, say so: COST = {{{watched!r}: 10}}." * (not costs)
+    if not costs and test.beats("tree", "constant"):
+        words += f" If a miss costs more, say so: COST = {{{watched!r}: 10}}."
+    return words
+
+
+def misses(test: Test) -> str:
+    """No constant misses by less than the median, so that is the one to compare with."""
+    middle = test.y.median()
+    ours, theirs = test.mean_miss("tree"), (test.truth - middle).abs().mean()
+    words = (
+        f"On average the tree misses {test.y.name} by {amount(ours)}. Always "
+        f"guessing the median, {amount(middle)}, misses by {amount(theirs)}."
+    )
+    if (share := (test.y == middle).mean()) > 0.5:
+        words += f" As {share:.0%} of the rows have that very value, read the leaves as a ranking."
+    return words
 
 
 def in_words(test: Test, tree: Any, costs: dict[Any, float]) -> Text:
@@ -119,9 +150,6 @@ def in_words(test: Test, tree: Any, costs: dict[Any, float]) -> Text:
             f"COST is for classes, and {test.y.name!r} is a quantity. Set COST = {{}}."
         )
     else:
-        ours, theirs = (amount(test.mean_miss(name)) for name in ("tree", "constant"))
-        facts = [
-            f"On average the tree misses {test.y.name} by {ours}, and the constant by {theirs}."
-        ]
+        facts = [misses(test)]
     paragraphs = conclusion(test, tree), " ".join(facts)
     return Text("\n\n".join(textwrap.fill(paragraph, 90) for paragraph in paragraphs))
