@@ -13,10 +13,10 @@
 # %% [markdown]
 # # 12 Rare classes, costs and probabilities
 #
-# **What should a tree say when the class that matters is rare?** Half of our heart patients were
-# ill. Fraud, breakdowns and most diseases are not so obliging, and for them nearly every leaf has
-# the same dull majority. We shall stop asking a leaf for its vote and ask for its probability, and
-# then let the price of each mistake turn that into a decision.
+# **What should a tree say when the class that matters is rare?** Nearly half of our heart patients
+# were ill. Fraud, breakdowns and most diseases are not so obliging, and for them nearly every leaf
+# has the same dull majority. We shall stop asking a leaf for its vote and ask for its probability,
+# and then let the price of each mistake turn that into a decision.
 
 # %%
 import numpy as np
@@ -91,8 +91,9 @@ top.plot(rate_of="Yes", numbers=True)
 # %% [markdown]
 # Look at node 1. Its split sets apart 525 people, of whom 14% defaulted, from the rest, of whom
 # 0.8% did. Any bank would want to know that. But both children vote no, so the split corrects no
-# error, and pruning by errors threw it away. We met this in lecture 08, where it cost us little.
-# When a class is rare, *most* useful splits are of this kind.
+# error, and pruning by errors threw it away: `by_errors` is this tree with node 1 as a leaf. We met
+# this in lecture 08, where it cost us little. When a class is rare, *most* useful splits are of
+# this kind.
 #
 # A leaf's share is its estimate of a probability, as lecture 02 showed, and `predict_proba` returns
 # it. To keep such splits we need a loss that judges the probability itself. The simplest is our old
@@ -106,11 +107,12 @@ top.plot(rate_of="Yes", numbers=True)
 lecture.source(cartlib.core.validate.brier_loss)
 
 # %%
-[cartlib.core.validate.brier_loss(np.array([0.9, 0.1]), y) for y in (0, 1)]
+brier_loss, shares = cartlib.core.validate.brier_loss, np.array([0.9, 0.1])
+pd.Series({"paid": brier_loss(shares, y=0), "defaulted": brier_loss(shares, y=1)}, name="loss")
 
 # %% [markdown] slide="On a leaf's own rows, the mean Brier loss is its Gini"
-# Suppose that a leaf says one in ten. A holder who pays costs it 0.02, and one who defaults
-# costs it 1.62. Since a mean minimises squared error, the only way to lose least is to announce
+# This leaf says one in ten. It loses 0.02 on a holder who pays, and 1.62 on one who
+# defaults. Since a mean minimises squared error, the only way to lose least is to announce
 # the true probability. Such a loss is called strictly **proper**. The error rate falls short, since
 # it cannot tell one in ten from one in a thousand.
 #
@@ -144,9 +146,9 @@ figures.roc(trees, X_test, y_test)
 
 
 # %% [markdown]
-# Each corner is a leaf. Guessing gives the diagonal, and a perfect ranking would reach the top
-# left. The two curves start together, and then the split that corrected no error lifts one of them
-# far above the other.
+# Each straight piece is a leaf. Guessing gives the diagonal, and a perfect ranking would reach the
+# top left. The two curves start together, and then the split that corrected no error lifts one of
+# them far above the other.
 #
 # The area under the curve, the **AUC**, has a plain meaning. Pick one holder who defaulted and one
 # who paid. The AUC is the chance that the tree gives the first a higher probability, with a tie
@@ -195,12 +197,12 @@ figures.calibration({"pruned by Brier loss": by_brier, "grown in full": full}, X
 # costs $(1 - p)\, c_{FP}$ on average, and keeping quiet costs $p\, c_{FN}$. The alarm is the
 # cheaper when
 
-# %% [markdown] slide="Raise the alarm above a line that the two costs set"
+# %% [markdown] slide="Raise the alarm above a cut-off that the two costs set"
 # $$p > \frac{c_{FP}}{c_{FP} + c_{FN}} .$$
 #
 # Equal costs give one half, so the majority vote was a statement about costs all along. Say instead
-# that a miss costs ten false alarms. The line then falls at one in eleven. Let us try every line on
-# the held-out rows.
+# that a miss costs ten false alarms. The cut-off then falls at one in eleven. Let us try every
+# cut-off on the held-out rows.
 
 # %% alt="Cost against the probability above which the alarm is raised: a staircase that is lowest around one in eleven, and much higher at one half." slide="The majority vote is far from the cheapest decision"
 def cost(defaulted, alarm):
@@ -208,15 +210,15 @@ def cost(defaulted, alarm):
     return false_alarms + 10 * missed
 
 
-p, lines = by_brier.predict_proba(X_test)[:, 1], np.arange(100) / 100
-costs = pd.Series([cost(y_test == "Yes", p > line) for line in lines], lines)
+p, cutoffs = by_brier.predict_proba(X_test)[:, 1], np.arange(100) / 100
+costs = pd.Series([cost(y_test == "Yes", p > cutoff) for cutoff in cutoffs], cutoffs)
 figures.cost_by_threshold(costs, marks={"one in eleven": 1 / 11, "the majority": 1 / 2})
 
 # %% [markdown]
 # At the far left we flag everyone. From there the cost moves in steps, one for each leaf that the
-# line passes. It is 581 at one half, and 291 at
-# the line that we worked out beforehand, which lies on the lowest step. The tree is the same, and
-# only the decision has changed. scikit-learn will wrap the two together.
+# cut-off passes. It is 581 at one half, and 291 at the cut-off that we worked out beforehand, which
+# lies on the lowest step. The tree is the same, and only the decision has changed. scikit-learn
+# will wrap the two together.
 
 # %% slide="The cheaper decision is less accurate, and finds far more"
 careful = FixedThresholdClassifier(by_brier, threshold=1 / 11, pos_label="Yes")
@@ -230,8 +232,9 @@ pd.Series(scores(careful.fit(X_train, y_train).predict(X_test)), name="alarm abo
 #
 # There is another way to tell a tree about costs. A **class weight** counts every row of a class
 # several times over. If a defaulter counts ten times, a leaf's weighted majority is yes just when
-# ten times $p$ exceeds $1 - p$, which is the same line. But the weights also enter every gain and every risk, so
-# they change the tree itself. Here is Heart again, with a missed disease costing four false alarms.
+# ten times $p$ exceeds $1 - p$, which is the same cut-off. But the weights also enter every gain
+# and every risk, so they change the tree itself. Here is Heart again, with a missed disease costing
+# four false alarms.
 
 # %% alt="Two Heart trees with Thal at the root: after a normal scan the plain one asks about Ca, and the weighted one about ChestPain." slide="Class weights change the tree, and not just its votes"
 heart = cartlib.load_heart().dropna()
@@ -258,21 +261,22 @@ weighted.pruning_path()[["alpha", "n_leaves", "risk"]]
 # same tree and path. Which way serves the bank better?
 
 # %% slide="Either way of using the costs beats ignoring them"
-def cost_of(line, **settings):
-    return [study(seed, lambda truth, p: cost(truth, p > line), **settings) for seed in range(5)]
+def cost_of(cutoff, **settings):
+    return [study(seed, lambda truth, p: cost(truth, p > cutoff), **settings) for seed in range(5)]
 
 
 ways = {
     "costs ignored": cost_of(1 / 2),
-    "line moved": cost_of(1 / 11, prune_by="impurity"),
+    "cut-off moved": cost_of(1 / 11, prune_by="impurity"),
     "classes weighted": cost_of(1 / 2, class_weight={"Yes": 10}),
 }
 pd.DataFrame(ways).T.assign(mean=lambda runs: runs.mean(axis=1)).rename_axis(columns="test set")
 
 # %% [markdown]
-# Ignoring the costs loses 547 on average, moving the line 340, and weighting 338. There is little
-# to choose between the last two here. Weights spend the tree's splits where the decision is close.
-# Moving the line needs no new tree when the costs change, and leaves the probabilities alone.
+# Ignoring the costs loses 547 on average, moving the cut-off 340, and weighting 338. There is
+# little to choose between the last two here. Weights spend the tree's splits where the decision is
+# close. Moving the cut-off needs no new tree when the costs change, and leaves the probabilities
+# alone.
 #
 # ## Trap: a weighted share is not a probability
 #
@@ -299,14 +303,14 @@ holders.groupby(balanced.apply(X_test)).mean().rename_axis("leaf")
 # %% [markdown]
 # The leaf that claimed 85% comes down to 17%, and 18% of its held-out rows defaulted. The same trap
 # awaits anyone who balances a table by copying its rare rows, or by throwing common ones away. And
-# do not weight the classes *and* move the line, which pays for the same cost twice.
+# do not weight the classes *and* move the cut-off, which pays for the same cost twice.
 #
 # ## What to remember
 #
 # When a class is rare, accuracy says little: look at precision and recall, and judge the ranking by
 # its AUC. A leaf's share is a probability, and pruning by Brier loss keeps the splits that sharpen
-# it. To decide, draw the line where the costs say, or else weight the classes. A weighted share is
-# not a probability.
+# it. To decide, put the cut-off where the costs say, or else weight the classes. A weighted share
+# is not a probability.
 #
 # ## Exercises
 #

@@ -36,6 +36,7 @@ def key_12b() -> Key:
             "A pair in the same leaf is a tie, and counts half.": 42 / 64,
             "A tie counts half, not whole.": 62 / 64,
             "That is the accuracy. Count pairs of a defaulter and a payer.": 17 / 20,
+            PERCENT: 81.25,
         },
     )
 
