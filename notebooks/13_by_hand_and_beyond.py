@@ -63,11 +63,11 @@ greedy = [RegressionTree(max_leaf_nodes=size).fit(two, salary) for size in (2, 3
 lecture.step_through(figures.cut_by_cut([by_hits, three, four], greedy, two, salary))
 
 # %% [markdown]
-# The fan's first cut leaves an RSS of 172.7, where the greedy one leaves 115.1. Then the gap closes,
-# because on both sides the scan finds the same line between beginners and veterans. With four
-# leaves the fan reaches 91.2, just what greed had with three. Greed is still ahead, at 82.0, but it
-# has spent its fourth leaf on the two odd players in the corner. So a poor first question was not
-# fatal. It had to be made good in every branch, and that cost a leaf.
+# The fan's first cut leaves an RSS of 172.7, where the greedy one leaves 115.1. Then the gap
+# closes, because on both sides the scan finds the same line between beginners and veterans. With
+# four leaves the fan reaches 91.2, just what greed had with three. Greed is still ahead, at 82.0,
+# but it has spent its fourth leaf on the two odd players in the corner. So a poor first question
+# was not fatal. It had to be made good in every branch, and that cost a leaf.
 #
 # ## The doctor's first question
 #
@@ -104,9 +104,11 @@ trees_side_by_side(
 
 # %% [markdown]
 # The doctor's tree makes 70 errors to the greedy tree's 68. That is no surprise, since lecture 09
-# found these features taking turns at the root. When gains are this close the data cannot choose,
-# and we may as well choose for other reasons. Here a patient answers one free question, and then
-# needs just one test. The greedy tree scans everybody, and sends over half for a second test.
+# found these features taking turns at the root. When the fits are this close the data cannot
+# choose, and we may as well choose for other reasons. Look at the doctor's right branch, where both
+# leaves say no. (Leaves get extra decimals when they would otherwise read alike.) The scan there
+# sharpens a probability, but changes no verdict. So for a plain yes or no, the doctor asks one free
+# question and tests fewer than half of the patients, where the greedy tree scans them all.
 #
 # ## A split that nobody believes
 #
@@ -127,7 +129,7 @@ pruned.plot(numbers=True, highlight=[twig])
 # No doctor will believe it, and one absurd rule is enough to lose a reader's trust in all the
 # others. `snip` makes a node a leaf.
 
-# %% slide="Snip a twig that nobody believes: here only the training errors rise"
+# %% slide="Snipping raises the training errors, and the test rows can hardly tell"
 snipped = pruned.snip(twig)
 pd.DataFrame(
     [
@@ -140,9 +142,10 @@ pd.DataFrame(
 
 
 # %% [markdown]
-# The training errors rise from 27 to 32, as they had to: that split was there because it fitted
-# five patients perfectly. The test errors fall from 18 to 16. Two patients prove nothing, but there
-# is no sign that we lost anything real.
+# The training errors rise from 27 to 32, as they had to: that split was there because it put five
+# patients right. The test errors fall from 18 to 16, but do not make much of that. The new leaf is
+# tied, five to five, and only a handful of test patients reach it. They cannot tell us whether the
+# twig was real. We cut it on the strength of what doctors know.
 #
 # One caution. Edit for reasons that you had *before* you saw the test errors. If you try one edit
 # after another and keep those that help, you have become a greedy algorithm yourself, and the test
@@ -151,7 +154,8 @@ pd.DataFrame(
 # ## What does greed cost?
 #
 # Lecture 03 gave up on finding the best tree, since there are far too many. But at depth two we can
-# try them all. The root must ask one of these questions:
+# try them all. The root must ask one of these questions. A category's first level always goes
+# right, so that no split is counted twice.
 
 # %%
 def questions(X):
@@ -178,11 +182,11 @@ len([*questions(X)])
 def best_of_depth_two(X, y):
     stump = ClassificationTree(max_depth=1, criterion="misclassification")
 
-    def errors(question):
-        sides = question[-1], ~question[-1]
-        return sum(np.sum((stump.fit(X, y, side).predict(X) != y) & side) for side in sides)
+    def errors(side):
+        stump.fit(X, y, sample_weight=side)
+        return np.sum((stump.predict(X) != y) & side)
 
-    feature, cut, _ = min(questions(X), key=errors)
+    feature, cut, _ = min(questions(X), key=lambda q: errors(q[-1]) + errors(~q[-1]))
     return starting_with(feature, cut, X, y, "misclassification")
 
 
@@ -216,8 +220,8 @@ def error_rates(seed):
 figures.training_and_test(pd.DataFrame(map(error_rates, range(10))))
 
 # %% [markdown]
-# Each dot is one choice of test patients, and the bar is their mean. On the left the search wins, as
-# it must. On the right it errs on 0.308 of the new patients, the greedy tree on 0.305, and the
+# Each dot is one choice of test patients, and the bar is their mean. On the left the search wins,
+# as it must. On the right it errs on 0.308 of the new patients, the greedy tree on 0.305, and the
 # doctor's on 0.291. Those gaps are small beside the scatter, so call it a draw. The more trees we
 # try, the more of the winner's lead is luck, as with the many levels of lecture 10. Greed is a
 # crude way of not trying too hard.
@@ -229,8 +233,7 @@ figures.training_and_test(pd.DataFrame(map(error_rates, range(10))))
 # met. `rules` is exact, and every possible row meets one rule and only one.
 
 # %% slide="Exact rules say where every possible row goes"
-tree = trees["the doctor's"]
-tree.rules()[["rule", "n", "prediction"]]
+best.rules()[["rule", "n", "prediction"]]
 
 # %% [markdown]
 # Notice the words "not in" and "or missing". They carry a new level or an empty cell down the
@@ -238,20 +241,21 @@ tree.rules()[["rule", "n", "prediction"]]
 # colleague who has only a database, `to_sql` writes the same rules as one expression.
 
 # %% slide="The same rules can go to a database as one SQL expression"
-tree.to_sql()
+best.to_sql()
 
 # %% [markdown]
 # In SQL a missing value is `NULL`, and any comparison with it is neither true nor false, so it must
-# be asked about by name. (The `e0` makes a number a float.) We should not take a translation on trust. Let us run it in SQLite, on all
-# the patients, gaps and all, and on one with a kind of pain that the tree has never met.
+# be asked about by name. (The `e0` makes a number a float.) We should not take a translation on
+# trust. Let us run it in SQLite, on all the patients, gaps and all, and on a young one whose scan
+# has a result that the tree never met.
 
 # %% slide="The database agrees with `predict` on every row"
-patients = pd.concat([everyone, everyone[:1].assign(ChestPain="stabbing")])
+patients = pd.concat([everyone, everyone[:1].assign(Age=40, Thal="unclear")])
 database = sqlite3.connect(":memory:")
 patients.to_sql("patients", database)
-answers = [answer for (answer,) in database.execute(f"SELECT {tree.to_sql()} FROM patients")]
+answers = [answer for (answer,) in database.execute(f"SELECT {best.to_sql()} FROM patients")]
 database.close()
-pd.Series({"patients": len(patients), "the same answer": np.sum(answers == tree.predict(patients))})
+pd.Series({"patients": len(patients), "the same answer": np.sum(answers == best.predict(patients))})
 
 # %% [markdown]
 # All 304 agree. Finally, there is the stranger that you will be next month. A tree that was edited
@@ -259,7 +263,7 @@ pd.Series({"patients": len(patients), "the same answer": np.sum(answers == tree.
 
 # %% slide="A saved tree comes back with its names and its reasons"
 with tempfile.TemporaryDirectory() as folder:
-    tree.save(path := Path(folder) / "heart.json")
+    best.save(path := Path(folder) / "heart.json")
     again = cartlib.load(path)
 again.explain(patients.iloc[-1])
 
@@ -287,7 +291,7 @@ again.explain(patients.iloc[-1])
 #
 # ## Exercises
 #
-# **13a.** Another fan would first split the players at ten `Years`. What RSS does that leave?
+# **13a.** Another fan would first split the players by `Years < 10`. What RSS does that leave?
 
 # %%
 check("13a")
@@ -300,7 +304,7 @@ check("13a")
 check("13b")
 
 # %% [markdown]
-# **13c.** A table offers 30 questions. Suppose that we extend our search to depth three, and try
+# **13c.** A table offers 12 questions. Suppose that we extend our search to depth three, and try
 # every question at every node above the last level. How many stumps must we fit?
 
 # %%

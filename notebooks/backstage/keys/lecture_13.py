@@ -41,14 +41,14 @@ def key_13b() -> Key:
 
 def key_13c() -> Key:
     return Key(
-        """Depth two takes 2 × 30 = 60 stumps. Depth three runs that whole search on both sides of
-        every root: 2 × 30 × 60 = **3600**. Each further level multiplies the work again.""",
-        (2 * 30) ** 2,
+        """Depth two takes 2 × 12 = 24 stumps. Depth three runs that whole search on both sides of
+        every root: 2 × 12 × 24 = **576**. Each further level multiplies the work again.""",
+        (2 * 12) ** 2,
         {
-            "That is for depth two.": 2 * 30,
-            "Every question has two sides, on both levels.": 30**2,
-            "Both sides of the root need a search of their own.": 2 * 30**2,
-            "The two sides are searched apart, so their work adds.": 30**3,
+            "That is for depth two.": 2 * 12,
+            "Every question has two sides, on both levels.": 12**2,
+            "Both sides of the root need a search of their own.": 2 * 12**2,
+            "The two sides are searched apart, so their work adds.": 12**3,
         },
     )
 
