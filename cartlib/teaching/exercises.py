@@ -35,6 +35,7 @@ class Exercise:
             stray = max(abs(value) / 1000, min(0.002, abs(value) / 10))
             gaps = [abs(value - other) / 2 for other in known if other != value]
             listed.append((value, min([stray, *gaps]), known[value]))
+        listed += [(float(f"{value:.1g}"), 1e-6, CLOSE) for value in rights if value % 1]
         return listed + [(value, 0.03 * abs(value), CLOSE) for value in rights if value % 1]
 
     def check(self, given: Any = ...) -> Text:
