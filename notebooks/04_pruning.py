@@ -95,7 +95,7 @@ RegressionTree().fit(board, [0, 10, 10, 0]).nodes()[["depth", "condition", "risk
 # %% alt="A tree on eight rows with five exact leaves, whose root splits at 4.5." slide="An example to prune by hand: every leaf is exact"
 x8, y8 = pd.DataFrame({"x": range(1, 9)}), pd.Series([0, 10, 10, 1, 100, 100, 107, 107], name="y")
 small = RegressionTree().fit(x8, y8)
-small
+small.plot(numbers=True)
 
 # %% slide="Work out $g$ for every internal node, and cut the smallest"
 figures.links(small)
@@ -350,5 +350,6 @@ solution("4b")
 solution("4c")
 
 # %% [markdown]
-# That completes the regression tree. Next we predict labels:
+# That completes the regression tree. To write the pruning yourself, take
+# [lab B](lab_b_pruning.ipynb). Next we predict labels:
 # [05 Classes and impurity](05_classification_impurity.ipynb).

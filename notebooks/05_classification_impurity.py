@@ -338,5 +338,6 @@ solution("5d")
 solution("5e")
 
 # %% [markdown]
-# Entropy is more than a curve of the right shape. Next:
+# You now know enough to build a classifier of your own, in [lab A](lab_a_classifier.ipynb). And
+# entropy is more than a curve of the right shape. Next:
 # [06 Information gain](06_information_gain.ipynb).

@@ -166,10 +166,10 @@ figures.before_and_after(bushy, pruned_on(held_out, bushy))
 
 
 # %% [markdown]
-# On the left, the first questions are right, and the twigs beneath them describe the flipped
-# labels. Those flips do not recur on the held-out days, so the twigs go, and we have the tennis tree
-# back. Having helped to choose, those days can no longer test. So we count the mistakes on fresh
-# ones, and repeat it all 50 times.
+# On the left is the shape of the grown tree. Most of it is twigs that describe the flipped labels.
+# Those flips do not recur on the held-out days, so the twigs go, and we have the tennis tree back.
+# Having helped to choose, those days can no longer test. So we count the mistakes on fresh ones,
+# and repeat it all 50 times.
 
 # %% slide="On average the pruned tree is smaller, and wrong less often"
 def trial(seed):
@@ -347,8 +347,9 @@ figures.pixels_read(models["tree"], test[:6], test_digit[:6])
 # ## What to remember
 #
 # ID3 picks the attribute with the largest gain, branches on all its values, and repeats. A node
-# that cannot go on answers with a majority, and with noisy labels the tree needs pruning. Choosing by gain tends to give small trees, but not the
-# smallest. A tree can express any rule, yet only some rules briefly.
+# that cannot go on answers with a majority, and with noisy labels the tree needs pruning. Choosing
+# by gain tends to give small trees, but not the smallest. A tree can express any rule, yet only
+# some rules briefly.
 #
 # ## Exercises
 #

@@ -124,7 +124,8 @@ stump.candidate_splits(X, y).query("feature == 'Ca'")[
 # rpart does otherwise. It chooses a split on the rows that have the value, and then looks for a
 # **surrogate**: a split on another feature that sends as many of those rows as possible the same
 # way. That is a classification problem of its own, whose target is "went left", and a stump that
-# counts errors solves it. Here are the best surrogates for the root's split on `Thal`.
+# counts errors solves it. Our stump's root sends the patients with an abnormal `Thal` left. Here
+# are the best surrogates for that split.
 
 # %% slide="A surrogate is a stump that imitates the real split"
 known = X.dropna(subset="Thal")
@@ -138,8 +139,8 @@ best["(the heavier branch)"] = went_left.value_counts(normalize=True).max()
 best
 
 # %% [markdown]
-# `MaxHR` agrees with `Thal` on 0.684 of the 301 rows, `ChestPain` on 0.674 and `ExAng` on 0.671, and
-# rpart reports the same. A patient without a scan is sent by the first of these that they have.
+# `MaxHR` agrees with `Thal` on 0.684 of the 301 rows, `ChestPain` on 0.674 and `ExAng` on 0.671,
+# and rpart reports the same. A patient without a scan is sent by the first of these that they have.
 # That beats following the heavier branch, which agrees on 0.551. Surrogates can place a row by what
 # else is known of it, even if training had no gaps. Our way can learn that a gap itself means
 # something, and needs no second search.

@@ -190,10 +190,10 @@ figures.error_by_trees(
 )
 
 # %% [markdown] slide="Boosting adds a fraction of a small tree fitted to the residuals"
-# `staged_predict` gives the prediction of the first tree, the first two, and so on. Both errors fall
-# quickly at first and then slowly, to 0.190 for bagging and 0.168 for the forest. Adding trees does
-# not make a forest overfit, because it only makes the average steadier. So use as many as you care
-# to wait for.
+# `staged_predict` gives the prediction of the first tree, the first two, and so on. Both errors
+# fall quickly at first and then slowly, to 0.190 for bagging and 0.168 for the forest. Adding trees
+# does not make a forest overfit, because it only makes the average steadier. So use as many as you
+# care to wait for.
 #
 # ## Boosting
 #
@@ -432,4 +432,5 @@ solution("10d")
 solution("10e")
 
 # %% [markdown]
-# Now it is your turn: [11 Your own data](11_your_own_data.ipynb).
+# In [lab C](lab_c_ensembles.ipynb) you can write bagging and boosting yourself. Then it is your
+# table's turn: [11 Your own data](11_your_own_data.ipynb).
