@@ -238,21 +238,19 @@ pd.Series(scores(careful.fit(X_train, y_train).predict(X_test)), name="alarm abo
 
 # %% alt="Two Heart trees with Thal at the root: after a normal scan the plain one asks about Ca, and the weighted one about ChestPain." slide="Class weights change the tree, and not just its votes"
 heart = cartlib.load_heart().dropna()
-ill, limits = heart.pop("AHD"), {"min_samples_leaf": 7, "min_samples_split": 20}
-plain = ClassificationTree(**limits).fit(heart, ill)
-weighted = ClassificationTree(class_weight={"Yes": 4}, **limits).fit(heart, ill)
-trees_side_by_side(
-    {"equal costs": plain.prune(n_leaves=4), "a miss costs four": weighted.prune(n_leaves=3)},
-    height=5,
-)
+ill = heart.pop("AHD")
+plain = ClassificationTree(max_depth=2).fit(heart, ill)
+weighted = ClassificationTree(max_depth=2, class_weight={"Yes": 4}).fit(heart, ill)
+trees_side_by_side({"equal costs": plain, "a miss costs four": weighted}, 11, 4.2, ratios=[4, 5])
 
 # %% [markdown]
 # On the right the root already says yes, and the task is to find patients who can safely be sent
 # home. After a normal scan, the plain tree asks about `Ca`, and the weighted one about `ChestPain`.
-# Its shares are now of weight, and say so.
+# Its shares are now of weight, and say so. Let us grow it on, and see its pruning path.
 
 # %% slide="With weights, the risk is the total cost of the mistakes"
-weighted.pruning_path()[["alpha", "n_leaves", "risk"]]
+weighted.set_params(max_depth=None, min_samples_leaf=7, min_samples_split=20)
+weighted.fit(heart, ill).pruning_path()[["alpha", "n_leaves", "risk"]]
 
 
 # %% [markdown]
