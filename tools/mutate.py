@@ -35,7 +35,6 @@ BY_HAND = {
     "merit_of": ("(option.gain,", "(-option.gain,"),
     "class_shares": ("totals / totals.sum", "totals * totals.sum"),
     "luck_per_level": ("return 2 * p", "return 0 * p"),
-    "split_below": ("1 - TIE / 2", "2 - TIE / 2"),
     "split_gain": ("return rss_decrease", "return -rss_decrease"),
     "better_cut": ("gain - price", "-gain - price"),
     "choose_split": (
@@ -47,7 +46,7 @@ BY_HAND = {
     "majority": ("argmax", "argmin"),
     "best_split": ("in columns", "in columns[:1]"),
     "entropy_of_counts": ("counts.sum()", "counts.sum() + 1"),
-    "links_of": ("return links", "links['alpha'] *= 2\n    return links"),
+    "links_of": ("1 - TIE / 2", "2 - TIE / 2"),
     "losses_when_pruned": ("value), alphas", "value), 2 * alphas"),
     "loss_of": ("y != walk", "y == walk"),
     "branch_out": ("return children(tree, node)", "return children(tree, node)[:1]"),

@@ -49,6 +49,8 @@ def find_alphas(links: Array, nodes: Array, by_errors: bool) -> None:
 def links_of(tree: Tree) -> Array:
     links = np.empty(len(tree.nodes), LINK)
     find_alphas(links, tree.nodes, tree.by_errors)
+    # At a breakpoint the smaller tree wins, so a split ends just before its alpha.
+    links["split_below"] = links["alpha"] * (1 - TIE / 2)
     return links
 
 
@@ -61,11 +63,6 @@ class Path(NamedTuple):
     split_below: Array  # for each node of the grown tree, the alpha below which it is split
 
 
-def split_below(links: Array) -> Array:
-    """At a breakpoint the smaller tree wins, so a split ends just before its alpha."""
-    return links["alpha"] * (1 - TIE / 2)
-
-
 def pruning_path(tree: Tree) -> Path:
     """Each alpha cuts some splits. The tree loses their extra leaves, and what they saved."""
     links = links_of(tree)
@@ -74,7 +71,7 @@ def pruning_path(tree: Tree) -> Path:
     leaves_lost = np.bincount(step, extra_leaves).cumsum().astype(int)
     least_risk = tree.nodes["risk"][links["n_children"] == 0].sum()
     risk = least_risk + np.bincount(step, links["own_saving"]).cumsum()
-    return Path(alpha, 1 + leaves_lost[-1] - leaves_lost, risk, split_below(links))
+    return Path(alpha, 1 + leaves_lost[-1] - leaves_lost, risk, links["split_below"].copy())
 
 
 def prune(tree: Tree, path: Path, alpha: float) -> Tree:

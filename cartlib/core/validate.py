@@ -10,7 +10,7 @@ from ..engine.held_out import Data, Walk, add_losses, losses_by_alpha, new_walk
 from ..engine.primitives import Array
 from ..engine.search import TIE
 from .leaf import majority
-from .prune import links_of, split_below
+from .prune import links_of
 from .tree import Tree, branch_taken
 
 Growing = Callable[[Iterable[Array]], Iterable[Tree]]  # grows a tree for each set of weights
@@ -63,7 +63,7 @@ def walk_and_score(tree: Tree, walk: Walk) -> None:
 
 def losses_when_pruned(tree: Tree, alphas: Array, data: Data, rows: Array) -> Any:
     """For each alpha, the sums of these rows' losses and of their squares, all in one walk."""
-    walk = new_walk(data, rows, majority(tree.value), alphas, split_below(links_of(tree)))
+    walk = new_walk(data, rows, majority(tree.value), alphas, links_of(tree)["split_below"])
     walk_and_score(tree, walk)
     return losses_by_alpha(walk)
 

@@ -16,6 +16,7 @@ LINK = record(
     weakest="i4",  # ... and the node that has it
     n_leaves="i4",
     alpha="f8",  # the alpha from which the node is no longer split
+    split_below="f8",  # the same, allowing for rounding
     number="i4",
     parent="i4",
     first_child="i4",
