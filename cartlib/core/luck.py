@@ -6,14 +6,13 @@ from ..engine.arranging import count_levels, two_largest_shares, typical_weight
 from ..engine.criterion import ENTROPY, GINI, MISCLASSIFICATION
 from ..engine.lineup import Order, is_category
 from ..engine.nodes import Node
-from ..engine.primitives import rarely
 from ..engine.workspace import GrowingTree
 
 
 def charge(tree: GrowingTree, node: Node, order: Order) -> float:
     """What is taken off the gain of any split on this column: its luck, and a margin."""
     n_in_table = tree.columns[order.column].n_values
-    if not rarely(is_category(tree, order) and n_in_table > tree.limits.many_levels):
+    if not is_category(tree, order) or n_in_table <= tree.limits.many_levels:
         return 0.0
     n_levels = count_levels(order)  # at this node
     extra = n_levels - 2 if n_levels > 2 else 0
