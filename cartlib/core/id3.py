@@ -1,8 +1,6 @@
 """ID3's growth: a branch for every value of the chosen attribute."""
 
-import numpy as np
-
-from ..engine.attributes import BY, Attributes, add_row, copy_test, new_option, next_random
+from ..engine.attributes import Attributes, add_row, copy_test, new_option
 from ..engine.compiler import compiled
 from ..engine.lineup import one_column
 from ..engine.matrix import value_at
@@ -38,7 +36,7 @@ def attributes_that_divide(tree: GrowingTree, node: Node, attributes: Attributes
     """An option for each attribute that would divide the node's rows, with its gain."""
     n_options, totals = 0, tree.totals[node.number]
     for column in range(tree.x.n_columns):
-        option = new_option(attributes, n_options, column)
+        option = new_option(attributes, n_options, node, column)
         if find_test(tree, node, option) and divides(tree, node, option, attributes):
             counts, sizes = attributes.counts[: option.n_children], attributes.sizes
             scores = weigh_counts(counts, sizes[: option.n_children], totals)
@@ -48,9 +46,9 @@ def attributes_that_divide(tree: GrowingTree, node: Node, attributes: Attributes
 
 
 def find_test(tree: GrowingTree, node: Node, option: Record) -> bool:
-    """A category has a branch for each level. A number has two, if CART's scan can cut it."""
+    """A branch for each level and one for missing; or two for a number, if the scan can cut it."""
     if option.n_routes:
-        option.n_children = option.missing = option.n_routes
+        option.n_children, option.missing = option.n_routes + 1, option.n_routes
         return True
     split = best_split(tree, node, one_column(tree, node, option.column))
     if split.column != NONE:
@@ -64,10 +62,8 @@ def divides(tree: GrowingTree, node: Node, option: Record, attributes: Attribute
     for row in stretch(tree.rows, node):
         branch = branch_taken(tree, option, value_at(tree.x, row, option.column))
         add_row(attributes, branch, int(tree.y[row]), tree.weight[row])
-    if option.n_routes and attributes.n_rows[option.missing]:
-        option.n_children += 1  # a category's missing values get a branch of their own
-    elif option.n_routes:
-        option.missing = NONE
+    if option.n_routes and not attributes.n_rows[option.missing]:  # no missing values, no branch
+        option.n_children, option.missing = option.n_routes, NONE
     for n_rows in attributes.n_rows[: option.n_children]:
         if n_rows == node.n_rows or 0 < n_rows < tree.limits.min_samples_leaf:
             return False
@@ -76,19 +72,17 @@ def divides(tree: GrowingTree, node: Node, option: Record, attributes: Attribute
 
 def choose(options: Array, attributes: Attributes) -> Record:
     """The option of the greatest merit. A tie goes to the first."""
-    best, greatest = options[0], -np.inf
+    best = options[0]
     for option in options:
-        merit = merit_of(option, attributes)
-        if merit > greatest + TIE:
-            best, greatest = option, merit
+        if merit_of(option, attributes) > merit_of(best, attributes) + TIE:
+            best = option
     return best
 
 
 def merit_of(option: Record, attributes: Attributes) -> float:
-    if attributes.choice == BY.random:
-        return next_random(attributes)
-    merits = option.gain, option.gain_ratio, -1.0 * option.n_children, 1.0 * option.n_children
-    return merits[attributes.choice]  # by gain, by gain ratio, by least values, by most values
+    """By gain, by gain ratio, by least values, by most values, or at random."""
+    n_values = float(option.n_children)
+    return (option.gain, option.gain_ratio, -n_values, n_values, option.luck)[attributes.choice]
 
 
 def branch_out(tree: GrowingTree, node: Node, option: Record) -> Array:

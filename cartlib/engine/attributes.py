@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .lineup import random_bits
 from .nodes import ROUTE, TEST, Node
 from .primitives import NONE, Array, Record, record
 from .workspace import GrowingTree
@@ -12,7 +13,7 @@ from .workspace import GrowingTree
 MAX_NODES, MAX_TOTALS = 5_000_000, 25_000_000  # the second counts nodes x classes
 Choices = namedtuple("Choices", "gain gain_ratio least_values most_values random")
 BY = Choices(*range(5))
-OPTION = record(**TEST, above="f8", gain="f8", split_information="f8", gain_ratio="f8")
+OPTION = record(**TEST, above="f8", gain="f8", split_information="f8", gain_ratio="f8", luck="f8")
 
 
 class Attributes(NamedTuple):
@@ -22,7 +23,6 @@ class Attributes(NamedTuple):
     counts: Array  # for the option being weighed: the weight of each class in each branch,
     sizes: Array  # each branch's weight,
     n_rows: Array  # and its rows
-    luck: Array  # random numbers, drawn beforehand; the last element counts those used
 
 
 def with_attributes(tree: GrowingTree, choice: str) -> tuple[GrowingTree, Attributes]:
@@ -35,7 +35,7 @@ def with_attributes(tree: GrowingTree, choice: str) -> tuple[GrowingTree, Attrib
     first_route, most = np.cumsum([0, *map(len, levels)]), max(2, max(map(len, levels)) + 1)
     counts = np.empty((most, tree.totals.shape[1])), np.empty(most), np.empty(most, np.int64)
     options = np.empty(len(levels), OPTION)
-    attributes = Attributes(getattr(BY, choice), first_route, options, *counts, np.zeros(1))
+    attributes = Attributes(getattr(BY, choice), first_route, options, *counts)
     return tree._replace(routes=routes), attributes
 
 
@@ -56,22 +56,13 @@ def with_room(tree: GrowingTree, attributes: Attributes) -> GrowingTree:
     return tree
 
 
-def with_luck(attributes: Attributes, rng: np.random.Generator, size: int) -> Attributes:
-    unused = attributes.luck[int(attributes.luck[-1]) : -1]
-    return attributes._replace(luck=np.r_[unused, rng.random(size - len(unused)), 0])
-
-
-def next_random(attributes: Attributes) -> float:
-    attributes.luck[-1] += 1
-    return attributes.luck[int(attributes.luck[-1]) - 1]
-
-
-def new_option(attributes: Attributes, i: int, j: int) -> Record:
+def new_option(attributes: Attributes, i: int, node: Node, j: int) -> Record:
     """Start option `i`, a test of column `j`, with nothing counted yet."""
     option = attributes.options[i]
     option.column, option.first_route = j, attributes.first_route[j]
     option.n_routes = attributes.first_route[j + 1] - option.first_route
     option.threshold, option.above, option.fallback = 0.0, 0.0, NONE
+    option.luck = random_bits(node, j)
     for branch in range(max(2, option.n_routes + 1)):
         attributes.counts[branch, :] = attributes.sizes[branch] = attributes.n_rows[branch] = 0
     return option

@@ -50,13 +50,18 @@ def mix(seed: int) -> int:
     return z ^ z >> unsigned(31)
 
 
+def random_bits(node: Node, i: int) -> int:
+    """The i-th number of a node's own random stream."""
+    return mix(mix(node.seed) + unsigned(i))
+
+
 def draw_columns(tree: GrowingTree, node: Node, n_drawn: int, n_more: int) -> Array:
     """Some more columns, at random unless all are wanted at once, made ready to be lined up."""
     columns, p = tree.room.drawn, len(tree.columns)
     for j in range(0 if n_drawn else p):
         columns[j] = j
     for i in range(n_drawn, n_drawn + n_more if n_more < p else 0):
-        pick = i + signed(mix(mix(node.seed) + unsigned(i)) % unsigned(p - i))
+        pick = i + signed(random_bits(node, i) % unsigned(p - i))
         columns[i], columns[pick] = columns[pick], columns[i]
     return count_values(tree, node, columns[n_drawn : n_drawn + n_more])
 

@@ -11,7 +11,7 @@ from ..core.grow import grow, grow_best_first, plant
 from ..core.id3 import id3
 from ..core.leaf import class_shares
 from ..core.tree import Tree
-from ..engine.attributes import with_attributes, with_luck, with_room
+from ..engine.attributes import with_attributes, with_room
 from ..engine.dealing import find_routes
 from ..engine.primitives import NONE, Array, read_only
 from ..engine.waiting import start_waiting, still_waiting
@@ -52,7 +52,7 @@ class Grower:
                 pass
             return job.result()
         n_jobs = n_jobs if table.x.cells.size > 50_000 else 1  # threads take time to start
-        tree, routes = self.grow(self.planted(weight, seed, y), seed, n_jobs)
+        tree, routes = self.grow(self.planted(weight, seed, y), n_jobs)
         if self.halted[0]:
             raise InterruptedError
         if target.callback and target.callback.error:
@@ -82,7 +82,7 @@ class Grower:
         plant(tree, read_only(table.order), seed)
         return tree
 
-    def grow(self, tree: GrowingTree, seed: int, n_jobs: int) -> tuple[GrowingTree, Array]:
+    def grow(self, tree: GrowingTree, n_jobs: int) -> tuple[GrowingTree, Array]:
         """With no leaf budget the order of splitting is free, so threads take whole branches."""
         budget, idle = CELLS_PER_CALL // (1 if n_jobs == 1 else 8), [tree]
         n_rows, settled = tree.nodes["n_rows"], list[int]()
@@ -111,15 +111,14 @@ class ID3Grower(Grower):
     def capacity(self) -> int:
         return 1  # room is found as the tree grows
 
-    def grow(self, tree: GrowingTree, seed: int, n_jobs: int) -> tuple[GrowingTree, Array]:
-        (tree, attributes), rng = with_attributes(tree, self.choice), np.random.default_rng(seed)
-        budget, waiting = 5000 if self.choice == "random" else CELLS_PER_CALL, tree.waiting[0]
-        start_waiting(tree, 0, budget)
+    def grow(self, tree: GrowingTree, n_jobs: int) -> tuple[GrowingTree, Array]:
+        tree, attributes = with_attributes(tree, self.choice)
+        start_waiting(tree, 0, CELLS_PER_CALL)
+        waiting = tree.waiting[0]
         with Progress(waiting.n_rows, "row", self.alone) as progress:
             while waiting.first != NONE and not self.halted[0]:
-                tree, waiting.budget, before = with_room(tree, attributes), budget, waiting.n_rows
-                if self.choice == "random":  # a node draws no more numbers than it has cells
-                    attributes = with_luck(attributes, rng, budget + len(tree.columns))
+                tree = with_room(tree, attributes)
+                waiting.budget, before = CELLS_PER_CALL, waiting.n_rows
                 id3(tree, attributes)
                 progress.add(before - waiting.n_rows)
         return tree, tree.routes
