@@ -8,8 +8,8 @@ import math
 
 from .lineup import Order, rank_at
 from .nodes import LEFT, Node
-from .primitives import Array, copy_into, lowest_bit
-from .sorting import sort_entries
+from .primitives import Array, lowest_bit
+from .sorting import copy_into, sort_entries
 from .workspace import GrowingTree, stretch
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from .compiler import compiled
 from .lineup import mix
 from .nodes import NO_ROUTES, ROUTE, Node
-from .primitives import NONE, Array, claim, copy_into, signed, unsigned
-from .sorting import ENTRY, KEPT, sort_entries
+from .primitives import NONE, Array, claim, signed, unsigned
+from .sorting import ENTRY, KEPT, copy_into, sort_entries
 from .workspace import GrowingTree, children, new_node, stretch
 
 

@@ -36,19 +36,9 @@ def returning(result: Any) -> Callable[[Callable[..., Any]], None]:
     return register
 
 
-@returning(types.int64)
-def signed(builder: Any, n: Any) -> Any:
-    return n
-
-
 @returning(types.uint64)
 def unsigned(builder: Any, n: Any) -> Any:
     return n if n.type == cgutils.intp_t else builder.fptosi(n, cgutils.intp_t)
-
-
-@returning(types.int64)
-def bits_of(builder: Any, value: Any) -> Any:
-    return builder.bitcast(value, cgutils.intp_t)
 
 
 @returning(types.int64)
@@ -72,11 +62,6 @@ def prefetch(builder: Any, array: Any, index: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [at.type] + [cgutils.int32_t] * 3)
     fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(fetch, [at, *options])
-
-
-@returning(types.void)
-def copy_into(builder: Any, target: Any, source: Any) -> None:
-    cgutils.raw_memmove(builder, target.data, source.data, source.nitems, source.itemsize)
 
 
 @returning(types.int64)

@@ -12,6 +12,7 @@ import numpy as np
 Array: TypeAlias = np.ndarray[Any, Any]
 Record: TypeAlias = Any  # one element of an array of records; its fields are attributes
 NONE = -1
+signed: Any = np.int64  # widens a narrow or unsigned number, so that sums with it stay whole
 VECTOR = ctypes.POINTER(ctypes.c_double)
 OF_A_VECTOR = ctypes.CFUNCTYPE(ctypes.c_double, VECTOR, ctypes.c_int64)
 CLAIMING = threading.Lock()
@@ -48,17 +49,9 @@ def read_only(array: Array) -> Array:
     return view
 
 
-def signed(n: Any) -> int:
-    return int(n)
-
-
 def unsigned(n: Any) -> int:
     """`n` in 64 bits with no sign. Such an index is not checked for being negative."""
     return int(n) % 2**64
-
-
-def bits_of(value: float) -> int:
-    return int(np.float64(value).view(np.int64))
 
 
 def lowest_bit(word: Any) -> int:
@@ -73,11 +66,6 @@ def rarely(condition: bool) -> bool:
 
 def prefetch(array: Array, index: int) -> None:
     """Start fetching `array[index]` from memory, to be read soon."""
-
-
-def copy_into(target: Array, source: Array) -> None:
-    """As a slice assignment, for which numba would allocate a temporary array."""
-    target[: len(source)] = source
 
 
 def claim(counter: Array, amount: int) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .compiler import compiled
 from .matrix import Matrix, value_at
-from .primitives import Array, bits_of, copy_into, lowest_bit, prefetch, record, signed, unsigned
+from .primitives import Array, lowest_bit, prefetch, record, signed, unsigned
 
 ENTRY = record(rank="u4", item="u4")  # a value's rank in its column, and who has that value
 COLUMN = record(
@@ -83,6 +83,10 @@ def sort_columns(table: SortedTable, start: int, stop: int, few: int, room: Any)
 
 def sortable(value: float) -> float:
     return np.inf if np.isnan(value) else value + 0.0  # -0.0 becomes 0.0
+
+
+def bits_of(value: float) -> int:
+    return int(np.float64(value).view(np.int64))
 
 
 def list_few_values(x: Matrix, j: int, few: int, values: Array, which: Array, table: Array) -> int:
@@ -179,3 +183,9 @@ def sort_entries(entries: Array, spare: Array, buckets: Array) -> None:
         source, target, in_place = target, source, not in_place
     if not in_place:
         copy_into(entries, source)
+
+
+def copy_into(target: Array, source: Array) -> None:
+    """As a slice assignment, for which numba would allocate a temporary array."""
+    for i in range(len(source)):
+        target[unsigned(i)] = source[unsigned(i)]
