@@ -1,6 +1,6 @@
 """The table that a tree reads: float64, with NaN for a missing value and a code for each level."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,10 +24,6 @@ class Matrix(NamedTuple):
         if array.flags.c_contiguous:
             return Matrix(read_only(array.ravel("C")), p, 1, n, p)
         return Matrix(read_only(array.ravel("F")), 1, n, n, p)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        order: Any = "C" if self.column_step == 1 else "F"  # unpickled, it is read-only again
-        return Matrix.of, (self.cells.reshape((self.n_rows, self.n_columns), order=order),)
 
     def column(self, j: int) -> Array:
         return self.cells[j * self.column_step :: self.row_step][: self.n_rows]

@@ -44,21 +44,18 @@ def add_waiting(tree: GrowingTree, node: Node) -> None:
     waiting.n_rows += node.n_rows
 
 
-class Offers:
-    """Splits that have been tried. Each stays out of the tree until it is accepted."""
+class Offers(list[tuple[float, int, int]]):
+    """A heap of splits that have been tried. Each stays out of the tree until it is accepted."""
 
     def __init__(self, tree: GrowingTree) -> None:
-        self.tree, self.heap = tree, list[tuple[float, int, int]]()
-
-    def __len__(self) -> int:
-        return len(self.heap)
+        self.tree = tree
 
     def add(self, node: Node) -> None:
         gain = float(f"{node.gain - node.charge:.9e}")  # near-ties go to the leftmost leaf
         node.n_children = 0
-        heapq.heappush(self.heap, (-gain, node.start, node.number))
+        heapq.heappush(self, (-gain, node.start, node.number))
 
     def accept_largest_gain(self) -> Array:
-        node = self.tree.nodes[heapq.heappop(self.heap)[-1]]
+        node = self.tree.nodes[heapq.heappop(self)[-1]]
         node.n_children = 2
         return children(self.tree, node)

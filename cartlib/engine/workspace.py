@@ -103,7 +103,8 @@ def new_tree(
 ) -> GrowingTree:
     """Set out the arrays for tree after tree or, `in_place`, for one that uses up the table."""
     n, p, y = table.x.n_rows, table.x.n_columns, read_only(target.y)
-    data = table.x, read_only(table.columns), read_only(table.ranks), y, y  # weights come later
+    x = table.x._replace(cells=read_only(table.x.cells))  # it may have come through a pickle
+    data = x, read_only(table.columns), read_only(table.ranks), y, y  # weights come later
     order = table.order if in_place else np.empty((p, n), ENTRY)
     places = np.empty(n, np.uint32), np.empty(n, ITEM), order
     totals = np.empty((capacity, max(target.n_classes, 1)))

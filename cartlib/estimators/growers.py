@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, Self
+from contextlib import AbstractContextManager
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from .parallel import Progress, in_threads, spread
 CELLS_PER_CALL = 4_000_000  # compiled code returns this often, to share work and hear interrupts
 
 
-class Grower:
+class Grower(AbstractContextManager["Grower"]):
     """Grows CART trees on one table. Each thread keeps its arrays from tree to tree.
 
     A tree grown `alone` uses up the table's order, in place of a copy. Leaving a grower's `with`
@@ -35,9 +36,6 @@ class Grower:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.data, self.alone, self.choice)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *error: object) -> None:
         self.halted[0] = True

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from itertools import starmap
 from typing import Any
 
@@ -51,10 +52,11 @@ def spread(run: Any, tasks: Iterable[Any], n_tasks: int, n_jobs: int, unit: str)
             progress.add(1)
 
 
-class Progress:
+class Progress(ExitStack):
     """A bar that appears only for long work. Set TQDM_DISABLE=1 to hide it."""
 
     def __init__(self, total: int, unit: str, wanted: bool = True) -> None:
+        super().__init__()
         self.total, self.unit, self.wanted = total, unit, wanted
         self.done, self.began = 0, 0.0
         self.bar: Any = None
@@ -68,10 +70,4 @@ class Progress:
             from tqdm import tqdm
 
             self.bar = tqdm(total=self.total, initial=self.done, unit=self.unit, leave=False)
-
-    def __enter__(self) -> "Progress":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        if self.bar is not None:
-            self.bar.close()
+            self.callback(self.bar.close)
