@@ -1,6 +1,5 @@
 """Draw the regions into which a tree cuts the plane of two columns."""
 
-from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -13,11 +12,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
 from ...core.leaf import majority
-from ...core.tree import branch_taken
 from ...engine.primitives import NONE, Array
 from ...inputs.table import NUMBER, Column
 from ...inputs.targets import check_index, numeric_target, one_per_row
-from ..conditions import value_text
+from ..conditions import Branches, Condition, value_text
 from ..labels import Labels
 from ..model import Model
 from . import style
@@ -25,56 +23,27 @@ from .layout import choose_boxes, place
 from .style import INK, MEANS, as_typed, class_colours, mean_scale, model_of
 from .tree import plot_tree
 
-Spans = list[tuple[float, float]]  # stretches of one axis; level k is the stretch around k
+Span = tuple[float, float]  # a stretch of one axis; level k is the stretch around k
 MAX_REGIONS, MAX_POINTS = 50_000, 5_000
 
 
-def regions(
-    model: Model, columns: Sequence[int], whole: list[Spans]
-) -> Iterator[tuple[int, list[Spans]]]:
-    """Each node in which rows can end, from left to right, and its stretches of the two axes."""
-    nodes, waiting = model.tree.nodes, [(0, whole)]
-    while waiting:
-        t, spans = waiting.pop()
-        node = nodes[t]
-        if not node["n_children"]:
-            yield t, spans
-            continue
-        axis = columns.index(node["column"])
-        parts: dict[int, Spans] = {branch: [] for branch in range(NONE, node["n_children"])}
-        for low, high in spans[axis]:
-            if model.schema.columns[node["column"]].levels:
-                parts[branch_taken(model.tree, node, low + 0.5)].append((low, high))
-            else:
-                cut = min(max(node["threshold"], low), high)
-                parts[0].append((low, cut))
-                parts[1].append((cut, high))
-        for branch, part in reversed(parts.items()):
-            inside = [part if a == axis else other for a, other in enumerate(spans)]
-            if branch != NONE:
-                waiting.append((node["first_child"] + branch, inside))
-            elif part:
-                yield t, inside
-
-
-def joined(spans: Spans) -> Spans:
-    """The same stretches, with neighbours made one and empty ones dropped."""
-    result: Spans = []
-    for low, high in spans:
-        if result and result[-1][1] == low:
-            result[-1] = result[-1][0], high
-        elif low < high:
-            result.append((low, high))
-    return result
-
-
-def extent(column: Column, values: Array) -> Spans:
+def extent(column: Column, values: Array) -> Span:
     if column.levels:
-        return [(k - 0.5, k + 0.5) for k in range(len(column.levels))]
+        return -0.5, len(column.levels) - 0.5
     finite = values[np.isfinite(values)]
     low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
     margin = (high - low) * 0.04 or max(abs(low) * 0.04, 0.5)
-    return [(low - margin, high + margin)]
+    return low - margin, high + margin
+
+
+def spans_meeting(condition: Condition, column: Column, whole: Span) -> list[Span]:
+    """The stretches of an axis that meet a condition. Neighbouring levels share one."""
+    if column.levels:
+        meets = np.isin(range(len(column.levels)), [*condition.levels], invert=condition.all_but)
+        edges = np.flatnonzero(np.diff(meets, prepend=False, append=False)) - 0.5
+        return list(zip(edges[::2], edges[1::2], strict=True))
+    low, high = max(whole[0], condition.low.threshold), min(whole[1], condition.high.threshold)
+    return [(low, high)] if low < high and not condition.no_value else []
 
 
 def label_axis(axis: Axis, name: str, column: Column) -> None:
@@ -130,7 +99,7 @@ def around_thresholds(model: Model, j: int) -> Array:
 
 
 def draw_regions(
-    ax: Axes, model: Model, columns: list[int], whole: list[Spans], shaded: bool
+    ax: Axes, model: Model, columns: list[int], whole: list[Span], shaded: bool
 ) -> list[tuple[list[str], Array]]:
     """Fill the plane; return each rectangle's corners, with its labels from longest to shortest."""
     colours, value = style.node_colours(model), model.tree.value
@@ -139,7 +108,8 @@ def draw_regions(
         lead = (value.max(axis=1, keepdims=True) - even) / (1 - even)
         colours = style.tint(class_colours(value.shape[1])[majority(value)], 0.6 * lead)
     paints, labels, count, words = [], [], 0, Labels(model)
-    for t, spans in regions(model, columns, whole):
+    ends = ((t, known) for t, _, known, end in Branches(model, exact=True).walk() if end)
+    for t, known in ends:
         leaf, prediction = not model.tree.children(t), words.prediction(t)
         count += leaf
         name = f"R{count}"
@@ -148,7 +118,11 @@ def draw_regions(
         if shaded:
             share = words.share(t) + " by weight" * model.weighted
             texts = [f"{prediction}\n{share}", share]
-        for (left, right), (low, high) in product(*map(joined, spans)):
+        spans = [[span] for span in whole]
+        for j, condition in known.items():
+            axis = columns.index(j)
+            spans[axis] = spans_meeting(condition, model.schema.columns[j], whole[axis])
+        for (left, right), (low, high) in product(*spans):
             corners = np.array([(left, low), (right, low), (right, high), (left, high)])
             labels.append((texts, corners))
             paints.append(colours[t])
@@ -156,7 +130,7 @@ def draw_regions(
                 ax.plot([left, right], [value[t, 0]] * 2, color=INK, lw=2, zorder=3)
     shapes, line = [corners for _, corners in labels], 0.8 if len(labels) < 200 else 0.1
     ax.add_collection(PolyCollection(shapes, facecolors=paints, edgecolors=INK, linewidths=line))
-    ax.set(xlim=(whole[0][0][0], whole[0][-1][1]), ylim=(whole[1][0][0], whole[1][-1][1]))
+    ax.set(xlim=whole[0], ylim=whole[1])
     return labels
 
 
@@ -208,8 +182,7 @@ def plot_partition(
     steps = len(columns) == 1 and model.classes is None
     if len(columns) == 1:  # the second axis is the target, or just room to spread the rows out
         points.append(heights if numbers else np.zeros(len(points[0])))
-        levels = extent(NUMBER, np.r_[model.predictions(), heights]) if steps else [(-0.5, 0.5)]
-        whole.append(levels)
+        whole.append(extent(NUMBER, np.r_[model.predictions(), heights]) if steps else (-0.5, 0.5))
         jitter.append(not steps)
     shaded = probabilities and model.classes is not None and rate_of is None
     labels = draw_regions(ax, model, columns, whole, shaded)
