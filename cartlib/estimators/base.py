@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
-from ..core.leaf import majority
 from ..core.tree import Tree
 from ..engine.criterion import CLASS_CRITERIA, CUSTOM, SQUARED_ERROR, Callback
 from ..engine.matrix import Matrix
@@ -163,9 +162,6 @@ class Classifier(ClassifierMixin):
     def classes_(self) -> Array:
         """The classes, sorted; the columns of `predict_proba` are in this order."""
         return self.model_.classes
-
-    def _vote(self, shares: Array) -> Array:
-        return self.classes_[majority(shares)]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows classified correctly, for labels of any type."""

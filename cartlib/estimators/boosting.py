@@ -14,8 +14,8 @@ from ..engine.primitives import Array
 from ..engine.sampling import subsample
 from ..engine.workspace import Target
 from ..inputs.parameters import number, share, whole
-from .base import Binary, Classifier, Regressor, as_shares
-from .ensemble import Ensemble
+from .base import Binary, as_shares
+from .ensemble import Ensemble, EnsembleClassifier, EnsembleRegressor
 from .growers import Grower
 from .parallel import Progress
 
@@ -60,7 +60,7 @@ class Boosting(Binary):
         scores = learned["start"]
         for first in range(0, len(trees), len(scores)):
             stage = Stage(trees[first : first + len(scores)])
-            yield (scores := scores + learned["rate"] * stage.predict(x))
+            yield (scores := scores + learned["rate"] * stage.predict(x)).T
 
     def _scores(self, X: Any) -> Array:
         return deque(self._staged_scores(X), maxlen=1)[0]
@@ -77,7 +77,7 @@ class Boosting(Binary):
         return as_shares(np.sum(gains, axis=0))
 
 
-class GradientBoostingRegressor(Regressor, Boosting):
+class GradientBoostingRegressor(EnsembleRegressor, Boosting):
     """Boosted regression trees, on squared error.
 
     Parameters
@@ -94,17 +94,9 @@ class GradientBoostingRegressor(Regressor, Boosting):
     The other parameters are those of `RegressionTree`, and apply to each tree.
     """
 
-    def predict(self, X: Any) -> Array:
-        """The prediction after the last stage."""
-        return self._scores(X)[0]
-
-    def staged_predict(self, X: Any) -> Iterator[Array]:
-        """The prediction after each stage."""
-        return (scores[0] for scores in self._staged_scores(X))
-
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class GradientBoostingClassifier(Classifier, Boosting):
+class GradientBoostingClassifier(EnsembleClassifier, Boosting):
     """Boosted regression trees on log loss, for any number of classes.
 
     It takes `GradientBoostingRegressor`'s parameters, and `ClassificationTree`'s `class_weight`.
@@ -114,26 +106,10 @@ class GradientBoostingClassifier(Classifier, Boosting):
     _loss = LogLoss()
 
     def _shares(self, scores: Array) -> Array:
-        chances = self._loss.prediction(scores).T
-        return np.hstack([1 - chances, chances]) if len(scores) == 1 else chances
+        chances = self._loss.prediction(scores.T).T
+        return np.hstack([1 - chances, chances]) if scores.shape[1] == 1 else chances
 
     def decision_function(self, X: Any) -> Array:
         """The log odds of the second class or, with more classes, a score for each."""
         scores = self._scores(X)
-        return scores[0] if len(scores) == 1 else scores.T
-
-    def predict_proba(self, X: Any) -> Array:
-        """The probability of each class."""
-        return self._shares(self._scores(X))
-
-    def predict(self, X: Any) -> Array:
-        """The most probable class."""
-        return self._vote(self.predict_proba(X))
-
-    def staged_predict_proba(self, X: Any) -> Iterator[Array]:
-        """The probabilities after each stage."""
-        return map(self._shares, self._staged_scores(X))
-
-    def staged_predict(self, X: Any) -> Iterator[Array]:
-        """The most probable class after each stage."""
-        return map(self._vote, self.staged_predict_proba(X))
+        return scores[:, 0] if scores.shape[1] == 1 else scores

@@ -1,10 +1,14 @@
 """What a fitted forest and a boosted model have in common."""
 
 import copy
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
+from ..core.leaf import majority
+from ..engine.primitives import Array
 from ..show.model import Model
+from .base import Classifier, Regressor
 from .trees import ClassificationTree, RegressionTree, TreeEstimator
 
 
@@ -25,3 +29,38 @@ class Ensemble:
         for member, tree in zip(members, self.trees, strict=True):
             member.model_ = member.model_._replace(tree=tree, grown=tree)
         return members
+
+
+class EnsembleRegressor(Regressor):
+    _scores: Callable[[Any], Array]  # a forest's mean, or boosting's sum: a row for each row of X
+    _staged_scores: Callable[[Any], Iterator[Array]]
+
+    def predict(self, X: Any) -> Array:
+        """The mean of a forest's trees, or boosting's prediction after the last stage."""
+        return self._scores(X)[:, 0]
+
+    def staged_predict(self, X: Any) -> Iterator[Array]:
+        """The prediction after each stage: of the first tree, the first two, and so on."""
+        return (scores[:, 0] for scores in self._staged_scores(X))
+
+
+class EnsembleClassifier(Classifier):
+    _scores: Callable[[Any], Array]
+    _staged_scores: Callable[[Any], Iterator[Array]]
+    _shares: Callable[[Array], Array]  # turns scores into a probability for each class
+
+    def predict_proba(self, X: Any) -> Array:
+        """The probability of each class. In a forest, it is the mean of the trees' shares."""
+        return self._shares(self._scores(X))
+
+    def predict(self, X: Any) -> Array:
+        """The most probable class."""
+        return self.classes_[majority(self.predict_proba(X))]
+
+    def staged_predict_proba(self, X: Any) -> Iterator[Array]:
+        """The probabilities after each stage: a forest's first tree, its first two, and so on."""
+        return map(self._shares, self._staged_scores(X))
+
+    def staged_predict(self, X: Any) -> Iterator[Array]:
+        """The most probable class after each stage."""
+        return (self.classes_[majority(shares)] for shares in self.staged_predict_proba(X))

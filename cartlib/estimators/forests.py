@@ -12,8 +12,8 @@ from ..core.forest import average, out_of_bag, samples
 from ..core.leaf import class_shares, majority
 from ..engine.primitives import Array
 from ..inputs.parameters import jobs_of, refusal, whole
-from .base import Binary, Classifier, Regressor, Training, as_shares
-from .ensemble import Ensemble
+from .base import Binary, Training, as_shares
+from .ensemble import Ensemble, EnsembleClassifier, EnsembleRegressor
 from .growers import Grower
 from .parallel import in_threads
 from .trees import TreeEstimator
@@ -69,7 +69,7 @@ class Forest(Binary):
         prediction = mean[:, 0] if data.classes is None else mean
         return {"error": float(error), "score": float(score), "prediction": prediction}
 
-    def _average(self, X: Any) -> Array:
+    def _scores(self, X: Any) -> Array:
         """Threads take a block of rows each, through all the trees."""
         x, trees = self._convert(X), self.model_.trees
         means, n_jobs = np.empty((x.n_rows, trees[0].value.shape[1])), jobs_of(self.n_jobs)
@@ -81,7 +81,7 @@ class Forest(Binary):
         in_threads(predict_block, range(0, x.n_rows, size), n_jobs if size < x.n_rows else 1)
         return means
 
-    def _staged_averages(self, X: Any) -> Iterator[Array]:
+    def _staged_scores(self, X: Any) -> Iterator[Array]:
         x = self._convert(X)
         totals = accumulate(tree.predict(x) for tree in self.model_.trees)
         return (total / n_trees for n_trees, total in enumerate(totals, 1))
@@ -113,7 +113,7 @@ class Forest(Binary):
         return as_shares(np.sum([*map(as_shares, gains)], axis=0))
 
 
-class RandomForestRegressor(Regressor, Forest):
+class RandomForestRegressor(EnsembleRegressor, Forest):
     """The mean of many regression trees.
 
     Parameters
@@ -136,14 +136,6 @@ class RandomForestRegressor(Regressor, Forest):
     The stopping rules are those of `RegressionTree`.
     """
 
-    def predict(self, X: Any) -> Array:
-        """The mean of the trees' predictions."""
-        return self._average(X)[:, 0]
-
-    def staged_predict(self, X: Any) -> Iterator[Array]:
-        """The prediction of the first tree, the first two, and so on."""
-        return (mean[:, 0] for mean in self._staged_averages(X))
-
     @property
     def oob_prediction_(self) -> Array:
         """Each training row's out-of-bag prediction; NaN if every tree saw the row."""
@@ -151,7 +143,7 @@ class RandomForestRegressor(Regressor, Forest):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class RandomForestClassifier(Classifier, Forest):
+class RandomForestClassifier(EnsembleClassifier, Forest):
     """The mean class shares of many classification trees.
 
     It takes `RandomForestRegressor`'s parameters, and a tree's `criterion` and `class_weight`.
@@ -160,22 +152,7 @@ class RandomForestClassifier(Classifier, Forest):
     criterion: str | Callable[[Array], float] = "gini"
     class_weight: Mapping[Any, float] | str | None = None
     max_features: float | str | None = "sqrt"
-
-    def predict_proba(self, X: Any) -> Array:
-        """The mean of the trees' class shares."""
-        return class_shares(self._average(X))
-
-    def predict(self, X: Any) -> Array:
-        """The class with the largest mean share."""
-        return self._vote(self.predict_proba(X))
-
-    def staged_predict_proba(self, X: Any) -> Iterator[Array]:
-        """The mean class shares of the first tree, the first two, and so on."""
-        return map(class_shares, self._staged_averages(X))
-
-    def staged_predict(self, X: Any) -> Iterator[Array]:
-        """The class that each of those stages predicts."""
-        return map(self._vote, self.staged_predict_proba(X))
+    _shares = staticmethod(class_shares)
 
     @property
     def oob_decision_function_(self) -> Array:
