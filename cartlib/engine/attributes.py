@@ -1,6 +1,5 @@
 """Room for ID3 to weigh a node's attributes, and for a tree whose size is not known beforehand."""
 
-from collections import namedtuple
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +10,12 @@ from .primitives import NONE, Array, Record, record
 from .workspace import GrowingTree
 
 MAX_NODES, MAX_TOTALS = 5_000_000, 25_000_000  # the second counts nodes x classes
-Choices = namedtuple("Choices", "gain gain_ratio least_values most_values random")
-BY = Choices(*range(5))
+CHOICES = "gain", "gain_ratio", "least_values", "most_values", "random"
 OPTION = record(**TEST, above="f8", gain="f8", split_information="f8", gain_ratio="f8", luck="f8")
 
 
 class Attributes(NamedTuple):
-    choice: int  # how to choose among them
+    choice: int  # how to choose among them: a position in CHOICES
     first_route: Array  # the branches of column j are routes first_route[j] to first_route[j + 1]
     options: Array
     counts: Array  # for the option being weighed: the weight of each class in each branch,
@@ -35,7 +33,7 @@ def with_attributes(tree: GrowingTree, choice: str) -> tuple[GrowingTree, Attrib
     first_route, most = np.cumsum([0, *map(len, levels)]), max(2, max(map(len, levels)) + 1)
     counts = np.empty((most, tree.totals.shape[1])), np.empty(most), np.empty(most, np.int64)
     options = np.empty(len(levels), OPTION)
-    attributes = Attributes(getattr(BY, choice), first_route, options, *counts)
+    attributes = Attributes(CHOICES.index(choice), first_route, options, *counts)
     return tree._replace(routes=routes), attributes
 
 

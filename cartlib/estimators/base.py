@@ -62,7 +62,6 @@ class Training(NamedTuple):
 class Estimator(BaseEstimator):
     """The fields of an estimator, here and in its subclasses, are its parameters."""
 
-    _classifies = False
     _subset_kinds = {"category"}  # the kinds of column with no threshold
 
     max_depth: int | None = None
@@ -93,7 +92,7 @@ class Estimator(BaseEstimator):
         check_index(X, y=y, sample_weight=sample_weight)
         weight = row_weights(sample_weight, x.n_rows)
         classes, criterion = None, self._criterion()
-        if not self._classifies:
+        if not isinstance(self, Classifier):
             target = Target(numeric_target(y, x.n_rows), 0, SQUARED_ERROR)
         else:
             classes, codes = class_target(y, x.n_rows)
@@ -155,7 +154,6 @@ class Regressor(RegressorMixin):
 
 
 class Classifier(ClassifierMixin):
-    _classifies = True
     model_: Any
 
     @property

@@ -11,10 +11,9 @@ import pandas as pd
 
 from ..core.tree import Tree
 from ..core.validate import choose_subtree, score_path
-from ..engine.attributes import BY
+from ..engine.attributes import CHOICES
 from ..engine.held_out import Data
 from ..engine.primitives import Array
-from ..engine.workspace import GrowingTree
 from ..inputs.parameters import number, one_of, refusal, whole
 from ..show import candidates, describe, sql
 from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares
@@ -36,9 +35,6 @@ class TreeEstimator(Estimator):
 
     def _grower(self, data: Training, alone: bool) -> Grower:
         return Grower(data, alone)
-
-    def _candidates(self, root: GrowingTree, data: Training) -> pd.DataFrame:
-        return candidates.binary_candidates(root, data.schema)
 
     def _branch(self, node: int) -> Array:
         if whole("node", node, 0) >= len(self.model_.tree.nodes):
@@ -63,7 +59,7 @@ class TreeEstimator(Estimator):
             if self.alpha is not None:
                 model = model._replace(known_path=(path := model.path()))
             if by_cv:
-                rows = Data(data.table.x, data.target.y, data.weight, not self._classifies)
+                rows = Data(data.table.x, data.target.y, data.weight, data.classes is None)
                 grow_each = partial(grower.each, seeds=[data.seed] * len(folds), unit="fold")
                 scores = score_path(grow_each, rows, folds, path.alpha)
                 model = model._replace(scores=scores)
@@ -177,7 +173,10 @@ class TreeEstimator(Estimator):
         weight = data.weight * self._branch(node)[self.model_.tree.apply(data.table.x)]
         if not weight.any():
             raise ValueError(f"No row of X reaches node {node}.")
-        return self._candidates(self._grower(data, alone=True).planted(weight), data)
+        root = self._grower(data, alone=True).planted(weight)
+        if isinstance(self, ID3Tree):
+            return candidates.multiway_candidates(root, data.schema, self.criterion)
+        return candidates.binary_candidates(root, data.schema)
 
     def plot(self, ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Draw the tree, and return the Axes. `cartlib.plot_tree` lists the options."""
@@ -324,11 +323,8 @@ class ID3Tree(TreeClassifier):
     criterion: str = "gain"
 
     def _criterion(self) -> str:
-        one_of("criterion", self.criterion, BY._asdict())
+        one_of("criterion", self.criterion, CHOICES)
         return "entropy"
 
     def _grower(self, data: Training, alone: bool) -> Grower:
         return ID3Grower(data, alone, self.criterion)
-
-    def _candidates(self, root: GrowingTree, data: Training) -> pd.DataFrame:
-        return candidates.multiway_candidates(root, data.schema, self.criterion)
