@@ -10,8 +10,9 @@ from sklearn.exceptions import NotFittedError
 
 from ..core.tree import Tree
 from ..engine.criterion import CLASS_CRITERIA, CUSTOM, SQUARED_ERROR, Callback
+from ..engine.fingerprint import fingerprint
 from ..engine.matrix import Matrix
-from ..engine.primitives import Array
+from ..engine.primitives import Array, read_only
 from ..engine.sorting import SortedTable, sort_table
 from ..engine.workspace import Limits, Target
 from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_of
@@ -46,16 +47,7 @@ class Training(NamedTuple):
         return self._replace(table=table, limits=limits)
 
     def fingerprint(self) -> float:
-        """A weighted sum of the rows' hashes, in which order counts for nothing. Files hold it."""
-        x, y, total = self.table.x, self.target.y, 0.0
-        table = x.cells.reshape(x.n_rows, -1, order="C" if x.column_step == 1 else "F")
-        powers = np.full(x.n_columns + 1, 0x9E3779B97F4A7C15, np.uint64).cumprod()
-        for start in range(0, x.n_rows, step := 20_000 // x.n_columns + 1):
-            rows = slice(start, start + step)
-            cells = np.fmax(np.column_stack([table[rows], y[rows]]), -np.inf) + 0.0  # NaN, -0.0 go
-            hashes = cells.view(np.uint64).byteswap() @ powers / 2**64
-            total += self.weight[rows] @ (1 + hashes) ** 2
-        return float(total)
+        return fingerprint(self.table.x, read_only(self.target.y), read_only(self.weight))
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

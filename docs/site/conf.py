@@ -14,5 +14,7 @@ nb_execution_mode = "off"  # the tests prove that the stored outputs are true
 nb_render_markdown_format = "myst"
 
 autodoc_member_order = "bysource"
-autodoc_default_options = {"exclude-members": "set_fit_request, set_score_request, set_split_request"}
+autodoc_default_options = {
+    "exclude-members": "set_fit_request, set_score_request, set_split_request"
+}
 autodoc_typehints = "none"
