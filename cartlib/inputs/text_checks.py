@@ -15,7 +15,7 @@ MISSING |= {"#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 CURRENCY = "[$¢-¥₠-⃀￠-￦]"
 NUMBER = re.compile(  # a sign, a unit, a sign, the digits, a unit
     rf"([-+]?)([A-Z]{{0,2}}{CURRENCY} ?|(?:USD|EUR|GBP|CHF|KRW|JPY) ?|)([-+]?)"
-    r"([.,]?\d(?:[\d.,' \xa0\u202f]*\d|\.)?(?:[eE][-+]?\d+)?|[Ii]nf)"
+    r"([.,]?\d(?:[\d.,' \xa0\u202f]*\d|\.(?! ))?(?:[eE][-+]?\d+)?|[Ii]nf)"
     rf"(\s?(?:{CURRENCY}|[%‰]|°?[^\W\d_]+(?:/[^\W\d_]+)?)|)"
 )
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
