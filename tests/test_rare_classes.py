@@ -147,6 +147,7 @@ def test_a_picture_can_show_a_rate_and_number_its_nodes():
     assert "1.3% True | of 1,000 node 1" in words and "38% True | of 200 node 2" in words
     regions = cartlib.plot_tree_and_partition(tree, X, y, rate_of=False).partition
     assert [text.get_text() for text in regions.texts] == ["R1\n99% False", "R2\n62% False"]
+    assert "38% class 1" in figure_text(ClassificationTree().fit(X, 1 * y).plot(rate_of=1).figure)
     with pytest.raises(ValueError, match=r"rate_of .* \[False, True\]"):
         tree.plot(rate_of="Yes")
 

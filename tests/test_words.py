@@ -46,6 +46,11 @@ def test_leaves_that_differ_read_differently():
     assert "100" not in "".join(shares)
 
 
+def test_a_large_mean_has_its_thousands_set_off():
+    text = RegressionTree().fit([[0], [1]], [84_178_774, 160_997_147]).to_text()
+    assert "84,178,774 (" in text and "160,997,147 (" in text
+
+
 def test_rules_do_not_round():
     tree = RegressionTree().fit([[230000.0], [239135.9]], [0, 1])
     assert tree.rules()["rule"].tolist() == ["x0 < 234567.95 or missing", "x0 >= 234567.95"]

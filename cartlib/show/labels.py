@@ -12,7 +12,7 @@ from .model import Model
 
 def mean_text(value: float, decimals: int) -> str:
     if -10 < decimals < 7:
-        return f"{value:z.{max(decimals, 0)}f}"
+        return f"{value:z{',' * (abs(value) >= 1e5)}.{max(decimals, 0)}f}"
     return number_text(value, min(17, max(3, decimals + 1 + int(np.log10(abs(value) or 1) // 1))))
 
 
@@ -40,7 +40,8 @@ class Labels:
         """A class, or its rate; or a mean, to the precision that the target's spread deserves."""
         value, spread = self.predictions[t], math.sqrt(abs(self.nodes["impurity"][0]))
         if self.model.classes is not None and self.model.rate_of is not None:
-            return f"{self.share(t)} {value_text(self.model.classes[self.model.rate_of])}"
+            label = self.model.classes.tolist()[self.model.rate_of]
+            return f"{self.share(t)} {'class ' * (type(label) in (int, float))}{value_text(label)}"
         if self.model.classes is not None:
             return value_text(value)
         if not spread:
