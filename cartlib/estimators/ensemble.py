@@ -6,16 +6,19 @@ from functools import cached_property
 from typing import Any
 
 from ..core.leaf import majority
+from ..core.tree import Tree
 from ..engine.primitives import Array
 from ..show.model import Model
-from .base import Classifier, Regressor
+from .base import Classifier, Estimator, Regressor
 from .trees import ClassificationTree, RegressionTree, TreeEstimator
 
 
 class Ensemble:
     """An ensemble's `model_`: its trees, and whatever else it `learned`."""
 
-    def __init__(self, owner: Any, first: Model, classes: Any, trees: Any, learned: Any) -> None:
+    def __init__(
+        self, owner: Estimator, first: Model, classes: Any, trees: list[Tree], learned: dict
+    ) -> None:
         self.schema, self.classes, self.trees, self.learned = first.schema, classes, trees, learned
         self.first = RegressionTree() if first.classes is None else ClassificationTree()
         for name in vars(self.first).keys() & vars(owner).keys():

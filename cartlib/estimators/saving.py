@@ -184,7 +184,7 @@ def save(estimator: Any, path: str | os.PathLike[str]) -> None:
     try:
         read_model(stored := stored_model(estimator))  # write nothing that would not load
     except (ValueError, LookupError) as error:
-        raise ValueError(f"This model cannot be saved: {error}.") from error
+        raise ValueError(f"This model cannot be saved: {error}") from error
     model = json.dumps(stored, allow_nan=False, separators=(",", ":")).encode()
     head = f'{{"format":"cartlib","version":{VERSION},"checksum":"{checksum(model)}","model":'
     with TemporaryDirectory(dir=(path := Path(path).resolve()).parent) as folder:
