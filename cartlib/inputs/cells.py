@@ -81,8 +81,6 @@ def as_numbers(text: pd.Series, proven: set[str], options: Options) -> pd.Series
         usual = {"."} if sep != ";" and not digits.str.fullmatch(r".*,.*|\d\d\d").any() else set()
         # Another column's decimal comma settles nothing between commas, or for round thousands.
         doubt = "," in proven and (sep == "," or unclear.str.match(r"\d+,\d00").all())
-        if units.str.contains("[₩원円]|KRW|JPY").all():  # these have no decimals
-            said = "." if "," in unclear.iloc[0] else ","
         marks = options.get("decimal", said) or ("" if doubt else "".join(proven or usual))
         if len(marks) != 1:
             raise ValueError(
