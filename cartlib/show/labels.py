@@ -12,7 +12,7 @@ from .model import Model
 
 def mean_text(value: float, decimals: int) -> str:
     if -10 < decimals < 7:
-        return f"{value:z{',' * (abs(value) >= 1e5)}.{max(decimals, 0)}f}"
+        return f"{value:z{',' if abs(value) >= 1e5 else ''}.{max(decimals, 0)}f}"
     return number_text(value, min(17, max(3, decimals + 1 + int(np.log10(abs(value) or 1) // 1))))
 
 
