@@ -46,9 +46,9 @@ def test_leaves_that_differ_read_differently():
     assert "100" not in "".join(shares)
 
 
-def test_a_large_mean_has_its_thousands_set_off():
-    text = RegressionTree().fit([[0], [1]], [84_178_774, 160_997_147]).to_text()
-    assert "84,178,774 (" in text and "160,997,147 (" in text
+def test_a_picture_sets_off_a_large_means_thousands():
+    ax = RegressionTree().fit([[0], [1]], [84_178_774, 160_997_147]).plot()
+    assert {"84,178,774", "160,997,147"} <= {text.get_text() for text in ax.texts}
 
 
 def test_rules_do_not_round():

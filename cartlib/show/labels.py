@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from .conditions import number_text, value_text
 from .model import Model
 
 
-def mean_text(value: float, decimals: int) -> str:
+def mean_text(value: float, decimals: int, grouped: bool) -> str:
     if -10 < decimals < 7:
-        return f"{value:z{',' if abs(value) >= 1e5 else ''}.{max(decimals, 0)}f}"
+        return f"{value:z{',' if grouped else ''}.{max(decimals, 0)}f}"
     return number_text(value, min(17, max(3, decimals + 1 + int(np.log10(abs(value) or 1) // 1))))
 
 
@@ -36,7 +37,7 @@ class Labels:
             decimals += 1
         return text(number, decimals)
 
-    def prediction(self, t: int) -> str:
+    def prediction(self, t: int, pretty: bool = False) -> str:
         """A class, or its rate; or a mean, to the precision that the target's spread deserves."""
         value, spread = self.predictions[t], math.sqrt(abs(self.nodes["impurity"][0]))
         if self.model.classes is not None and self.model.rate_of is not None:
@@ -47,7 +48,8 @@ class Labels:
         if not spread:
             return number_text(value, 12)
         two_digits = [1 - math.floor(math.log10(abs(value)))] if abs(value) > 1e-12 * spread else []
-        return self.told_apart(t, mean_text, max([2 - math.floor(math.log10(spread)), *two_digits]))
+        text = partial(mean_text, grouped=pretty and abs(value) >= 1e5)
+        return self.told_apart(t, text, max([2 - math.floor(math.log10(spread)), *two_digits]))
 
     def share(self, t: int) -> str:
         """The majority's share, or the rate. Only a pure node reads 0% or 100%."""

@@ -39,7 +39,7 @@ def choose_boxes(model: Model, most_tips: int, words: bool, numbers: bool = Fals
         if box.node is None:
             continue
         t, n_children = box.node, len(tree.children(box.node))
-        box.title = wrapped(labels.prediction(t))
+        box.title = wrapped(labels.prediction(t, pretty=True))
         box.detail = labels.size(t) + f"\nnode {t}" * numbers
         room = most_tips - n_tips + 1
         if n_children > room and (t or room < 2):

@@ -110,7 +110,7 @@ def draw_regions(
     paints, labels, count, words = [], [], 0, Labels(model)
     ends = ((t, known) for t, _, known, end in Branches(model, exact=True).walk() if end)
     for t, known in ends:
-        leaf, prediction = not model.tree.children(t), words.prediction(t)
+        leaf, prediction = not model.tree.children(t), words.prediction(t, pretty=True)
         count += leaf
         name = f"R{count}"
         texts = [f"{name}\n{prediction}", f"{name}: {prediction}", prediction, name]
