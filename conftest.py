@@ -30,6 +30,11 @@ def pytest_ignore_collect(collection_path: Path) -> bool | None:
     return True if collection_path.suffix == ".ipynb" and not ours else None
 
 
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """The slowest files start first, so that no worker is left to finish one alone."""
+    items.sort(key=lambda item: item.path.stem not in ("test_validation", "test_plain_python"))
+
+
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     failed = " ".join(report.nodeid for report in terminalreporter.stats.get("failed", []))
     short = (re.match(r"\d+|lab_.", name)[0] for name in PAIRS if name in failed)

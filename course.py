@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTEST = ["-m", "pytest"]
+SPREAD = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile", "--no-loadscope-reorder"]
 COMPILE = ["tools/compile_engine.py"]  # once, instead of once in every worker
 LAB = ["-m", "jupyterlab", "notebooks/00_start_here.ipynb", "--ServerApp.root_dir=."]
 # It runs in the caller's folder. -P imports nothing from there; the editable install finds tools.
@@ -26,7 +27,7 @@ COMMANDS = {
     "test": (
         "rerun every lecture and test",
         "test",
-        [COMPILE, [*PYTEST, "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile", "-q"]],
+        [COMPILE, [*PYTEST, *SPREAD, "-q"]],
     ),
     "update": ("take the newest course, keeping your versions", None, [["-m", "tools.update"]]),
     "refresh": ("sync each pair and store fresh outputs", "course", [["-m", "tools.refresh"]]),
