@@ -24,7 +24,7 @@ OPPOSITE |= {
     ast.NotEq: ast.Eq,
 }
 # The lectures to try first, for a quick verdict; all the others follow.
-FIRST = {"impurity": "05", "information": "06 07", "id3": "07", "prune": "04", "validate": "05"}
+FIRST = {"impurity": "05", "information": "06 07", "id3": "07", "prune": "04", "validate": "05 12"}
 FIRST |= {"forest": "10", "boost": "10", "luck": "10", "tree": "00 08", "scan": "03 00"}
 # For those with no sign, or whose last is in a tolerance or a side case: what to replace.
 BY_HAND = {
