@@ -9,6 +9,7 @@ import venv
 from .lectures import ROOT
 
 QUICK = "brute_force defaults edge_cases information misreading plots reading reference words"
+QUICK += " editing rare_classes saving"
 
 
 def check(name: str, requirements: list[str]) -> None:
