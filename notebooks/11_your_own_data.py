@@ -57,8 +57,9 @@ COST = {}  # what it costs to miss a class, such as {"Yes": 4}; other mistakes c
 
 # %% slide="| Read the file, and check that each row is one case"
 X, y = cartlib.read_table(PATH, TARGET, **OPTIONS)
+as_read = X.join(y)
 print(f"{len(X):,} rows and {X.shape[1]:,} features")
-X.join(y).head(3)
+as_read.head(3)
 
 # %% [markdown]
 # Check the count against your file. Each row should be one case, such as a patient, a sale or a
@@ -70,7 +71,7 @@ X.join(y).head(3)
 # them before it does.
 
 # %% slide="Most bad trees come from bad columns, so look at them first"
-cartlib.screen_columns(X.join(y)).drop(columns="advice")
+cartlib.screen_columns(as_read).drop(columns="advice")
 
 # %% [markdown]
 # Read down `kind`, and make sure that each column is what you think it is. The last column flags
@@ -86,7 +87,7 @@ cartlib.screen_columns(X.join(y)).drop(columns="advice")
 # you set `TIME`, or else just the row.
 
 # %% slide="Set aside identifiers, and note whose row each one is"
-table = own_table.mended(X.join(y), PATH, OPTIONS, KEEP)
+table = own_table.mended(as_read, PATH, OPTIONS, KEEP)
 X, y, unit, unlabelled = own_table.sort_out(table, y.name, KEEP, DROP, CATEGORIES, GROUP, TIME)
 
 # %% [markdown]

@@ -177,6 +177,12 @@ def test_a_drift_that_only_looks_like_a_pattern_is_caught_by_time(run):
     assert NOTHING in words
 
 
+def test_time_says_that_it_does_not_hold_out_subjects(run):
+    table = visits(rng := np.random.default_rng(0), True, n_subjects=30)
+    table.insert(0, "week", rng.integers(52, size=len(table)))
+    assert "later rows of the same 'who'" in run(table, TIME="week")[0]
+
+
 def test_a_measurement_that_settles_the_target_is_not_set_aside_as_a_subject(run):
     table = noise(np.random.default_rng(0), 400).assign(age=np.arange(400) // 8 + 20)
     words, _ = run(table.assign(old=table["age"] > 50))

@@ -88,6 +88,8 @@ def units_of(table: pd.DataFrame, group: Any, time: Any) -> np.ndarray:
         print(
             f"Later values of {time!r} are predicted from earlier ones; a missing one is earliest."
         )
+        if group is not None:
+            print(f"That tests later rows of the same {group!r}. To test new ones, unset TIME.")
         dates = table[time].rank(method="dense", na_option="top").to_numpy(int) - 1
         return dates * min(PERIODS, dates.max() + 1) // (dates.max() + 1)
     if group is None:
@@ -122,7 +124,7 @@ def sort_out(
         if SUBJECT.fullmatch(plain(name)) and table[name].nunique() >= 10:
             problems[name] = "identifier"
     identifiers = [*problems.index[problems == "identifier"]]
-    if group is None and time is None:
+    if group is None:
         group = guess_subject(table, identifiers, [*problems.index])
         if group is not None and group not in identifiers and table[group].dtype.kind in "iuf":
             keep.append(group)  # it may be a measurement, and as a number it does no harm
