@@ -316,7 +316,7 @@ class ID3Tree(TreeClassifier):
 
     Notes
     -----
-    The other parameters are those of `ClassificationTree`. `n_jobs` spreads the folds.
+    The other parameters are as in `RegressionTree` and `ClassificationTree`. `n_jobs` is for folds.
     """
 
     _subset_kinds = {"category", "ordered"}
