@@ -130,6 +130,10 @@ class Branches:
             yield t, own, known, (ends := t == parent or not nodes["n_children"][t])
             waiting += [] if ends else [(t, *step) for step in self.step(t, known)][::-1]
 
+    def ends(self) -> Iterator[tuple[int, Known]]:
+        """Each node in which rows can end, from left to right, and all that is known of them."""
+        return ((t, known) for t, _, known, ends in self.walk() if ends)
+
     def text(self, j: int, condition: Condition, pretty: bool = False, most: int = 0) -> str:
         """`pretty` uses the signs of print; `most` shortens a long list of levels."""
         name, column = name_text(self.model.schema.name(j)), self.model.schema.columns[j]

@@ -83,7 +83,7 @@ def rule_table(model: Model) -> pd.DataFrame:
         text = branches.text(j, condition)
         return f"({text})" if text.endswith(" or missing") and not alone else text
 
-    found = ((t, known) for t, _, known, ends in branches.walk() if ends)
+    found = branches.ends()
     rules = {t: " and ".join(part(*c, len(k) == 1) for c in k.items()) for t, k in found}
     nodes = model.tree.nodes[ends := np.array(list(rules))]
     leaf = nodes["n_children"] == 0  # no training row stops anywhere else

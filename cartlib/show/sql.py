@@ -78,7 +78,7 @@ def tree_sql(model: Model) -> str:
         test = " AND ".join(tests) or f"{name} IS NOT NULL"
         return f"({test} OR {name} IS NULL)" if passing.missing else test
 
-    rules = {t: known for t, _, known, ends in Branches(model, exact=True).walk() if ends}
+    rules = dict(Branches(model, exact=True).ends())
     sizes = [*map(len, rules.values())]  # SQLite nests 1,000 ANDs, and slows with the square of all
     require(max(sizes) <= 450 and sum(sizes) <= 100_000, "so large a tree: prune it")
     labels = None if model.classes is None else np.array(of_one_type(model.classes.tolist()), "O")

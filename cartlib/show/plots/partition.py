@@ -108,8 +108,7 @@ def draw_regions(
         lead = (value.max(axis=1, keepdims=True) - even) / (1 - even)
         colours = style.tint(class_colours(value.shape[1])[majority(value)], 0.6 * lead)
     paints, labels, count, words = [], [], 0, Labels(model)
-    ends = ((t, known) for t, _, known, end in Branches(model, exact=True).walk() if end)
-    for t, known in ends:
+    for t, known in Branches(model, exact=True).ends():
         leaf, prediction = not model.tree.children(t), words.prediction(t, pretty=True)
         count += leaf
         name = f"R{count}"
