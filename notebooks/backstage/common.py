@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import cartlib
-from cartlib.show.plots.style import as_typed
+from cartlib.show.plots.style import BLUE, INK, as_typed
 
 
 def panels(n: int = 1, width: float = 7, height: float = 3.8, **options: Any) -> tuple[Figure, Any]:
@@ -51,6 +51,13 @@ def label_rows(ax: Axes, names: list[str]) -> None:
     """Name horizontal bars, from the top down."""
     ax.set_yticks(range(len(names)), names, **as_typed(*names))
     ax.set_ylim(len(names) - 0.4, -0.6)
+
+
+def dots_and_means(ax: Axes, runs: pd.DataFrame) -> None:
+    """A row of dots for each column, with a bar at their mean."""
+    for row, (_, run) in enumerate(runs.items()):
+        ax.plot(run, row + np.linspace(-0.15, 0.15, len(run)), "o", color=BLUE, alpha=0.6, ms=5)
+        ax.vlines(run.mean(), row - 0.3, row + 0.3, color=INK, lw=2)
 
 
 def bars(

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, RED
 
-from .common import panels
+from .common import dots_and_means, panels
 
 GRID = np.linspace(0, 1, 400)[:, None]
 TRUTH = np.sin(2 * np.pi * GRID[:, 0])
@@ -126,11 +126,7 @@ def importances(names: pd.Index, by_gain: np.ndarray, shuffled: Any) -> Figure:
 def race(results: dict[str, pd.DataFrame]) -> Figure:
     figure, axes = panels(2, 9.5, 3, sharey=True)
     for ax, (title, errors) in zip(axes, results.items(), strict=True):
-        for row, (_, runs) in enumerate(errors.items()):
-            ax.plot(
-                runs, row + np.linspace(-0.15, 0.15, len(runs)), "o", color=BLUE, alpha=0.6, ms=5
-            )
-            ax.vlines(runs.mean(), row - 0.3, row + 0.3, color=INK, lw=2)
+        dots_and_means(ax, errors)
         ax.set_yticks(range(errors.shape[1]), errors.columns)
         ax.set(xlabel=title, ylim=(errors.shape[1] - 0.5, -0.5))
     return figure

@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cartlib.show.plots.style import BLUE, INK
-
-from .common import label_rows, panels, plain_partition
+from .common import dots_and_means, label_rows, panels, plain_partition
 
 
 def cut_by_cut(
@@ -29,10 +27,8 @@ def training_and_test(errors: pd.DataFrame) -> Figure:
     """`errors` has a row for each split, and a column for each (part, tree)."""
     figure, axes = panels(2, 9.5, 2.8, sharex=True)
     for ax, part in zip(axes, ("training", "test"), strict=True):
-        runs = {name: errors[of, name] for of, name in errors if of == part}
-        for row, run in enumerate(runs.values()):
-            ax.plot(run, row + np.linspace(-0.15, 0.15, len(run)), "o", color=BLUE, alpha=0.6, ms=5)
-            ax.vlines(run.mean(), row - 0.3, row + 0.3, color=INK, lw=2)
+        runs = pd.DataFrame({name: errors[of, name] for of, name in errors if of == part})
+        dots_and_means(ax, runs)
         label_rows(ax, [f"{name}: {run.mean():.3f}" for name, run in runs.items()])
         ax.set_xlabel(f"{part} error rate")
     return figure

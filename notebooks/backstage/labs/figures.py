@@ -24,11 +24,7 @@ def validation_curves(n_leaves: Any, errors: Any, fitted: Any) -> Figure:
 
 def ensemble_curves(yours: dict, models: dict, X: pd.DataFrame, y: np.ndarray) -> Figure:
     """`yours` holds, for bagging and for boosting, the test error at some numbers of trees."""
-    each = np.array([tree.predict(X) for tree in models["bagging"].estimators_])
-    stages = {
-        "bagging": each.cumsum(axis=0) / np.arange(1, len(each) + 1)[:, None],
-        "boosting": np.array(list(models["boosting"].staged_predict(X))),
-    }
+    stages = {name: np.array([*models[name].staged_predict(X)]) for name in ("bagging", "boosting")}
     alone = np.mean((y - models["one pruned tree"].predict(X)) ** 2)
     figure, axes = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True)
     for ax, (name, predictions) in zip(axes, stages.items(), strict=True):
