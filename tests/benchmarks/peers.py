@@ -77,7 +77,7 @@ def run_rpart(row, X, y):
     with tempfile.TemporaryDirectory() as folder:
         numbers.to_numpy(float).ravel("F").tofile(path := Path(folder) / "table")
         settings = [path, *table.shape, row.criterion, row.depth, 10 * (row.work == "cv"), *factors]
-        script = Path(__file__).with_name("rpart.R")
+        script = Path(__file__).with_name("peers.R")
         try:
             printed = subprocess.check_output(["Rscript", script, *map(str, settings)], timeout=60)
         except subprocess.TimeoutExpired:
