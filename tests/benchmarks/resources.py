@@ -9,6 +9,7 @@ import tracemalloc
 
 import peers
 from tables import Row, simulated
+from timing import best_time
 
 import cartlib
 
@@ -58,7 +59,7 @@ def measurements():
         )
     for name, fewer, more in [("10,000", small, medium), ("100,000", medium, large)]:
         trees = [cartlib.RegressionTree(**peers.LIMITS).fit(*data) for data in (fewer, more)]
-        pruning = [peers.best_time(lambda tree=tree: tree.prune(n_leaves=50))[0] for tree in trees]
+        pruning = [best_time(lambda tree=tree: tree.prune(n_leaves=50))[0] for tree in trees]
         yield (
             f"Ten times {name} rows: growing",
             seconds("tree", more) / seconds("tree", fewer),
