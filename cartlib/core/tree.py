@@ -6,8 +6,9 @@ import numpy as np
 
 from ..engine.compiler import compiled
 from ..engine.matrix import Matrix, is_missing
-from ..engine.nodes import LEFT, RIGHT, FlatTree, Node, branch_of_level, descend, is_level
+from ..engine.nodes import LEFT, RIGHT, FlatTree, Node
 from ..engine.primitives import NONE, Array
+from ..engine.routing import Descent, branch_of_level, descend, is_level
 
 
 def branch_taken(tree: Any, node: Node, value: float) -> int:
@@ -25,9 +26,9 @@ def branch_of_missing(node: Node) -> int:
 
 
 @compiled
-def walk_down(tree: FlatTree, x: Matrix, reached: Array, batch: Array) -> None:
+def walk_down(tree: FlatTree, x: Matrix, room: Descent) -> None:
     """Take every row from the root, branch after branch, as far as it can go."""
-    descend(branch_taken, tree, x, reached, batch)
+    descend(branch_taken, tree, x, room)
 
 
 class Tree(FlatTree):
@@ -35,9 +36,8 @@ class Tree(FlatTree):
 
     def apply(self, x: Matrix) -> Array:
         """The node where each row ends."""
-        reached = np.zeros(x.n_rows, np.intp)
-        walk_down(self, x, reached, np.empty(256, np.uint32))
-        return reached
+        walk_down(self, x, room := Descent.of(x))
+        return room.reached
 
     def predict(self, x: Matrix) -> Array:
         """For each row, the value of its leaf."""

@@ -1,12 +1,11 @@
 """A fitted tree as flat arrays. CART and ID3 share it."""
 
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from .compiler import compiled
-from .matrix import UNSEEN, Matrix, cell_of, value_at
-from .primitives import NONE, Array, Record, prefetch, record, signed, unsigned
+from .primitives import NONE, Array, Record, record
 
 TEST = dict(
     threshold="f8",  # x < threshold takes branch 0; infinite for the test "is missing"
@@ -102,43 +101,3 @@ def breadth_first(old: Array, keep_split: Array, new: Array, source: Array) -> i
 
 def children_in(nodes: Array, node: Node) -> Array:
     return nodes[node.first_child : node.first_child + node.n_children]
-
-
-def is_level(node: Node, value: float) -> bool:
-    """Whether a value must be looked up. A known level of an ordered category need not be."""
-    return node.n_routes > 0 or value == UNSEEN
-
-
-def branch_of_level(routes: Array, node: Node, level: float) -> int:
-    """The branch listed for a level; for one that this node never met, its fallback."""
-    low, size = signed(node.first_route), signed(node.n_routes)
-    if level < size and routes[low + int(level)].level == level:  # no lower level is absent
-        return signed(routes[low + int(level)].branch)
-    while size > 1:  # a binary search
-        half = size // 2
-        low += half * signed(routes[low + half].level <= level)
-        size -= half
-    return signed(routes[low].branch) if size and routes[low].level == level else node.fallback
-
-
-def descend(branch_taken: Any, tree: Any, x: Matrix, reached: Array, moving: Array) -> None:
-    """Walk rows down a batch at a time, so that their waits for memory overlap."""
-    nodes = tree.nodes
-    for first in range(0, x.n_rows if nodes[0].n_children else 0, len(moving)):
-        n_moving = min(len(moving), x.n_rows - first)
-        for i in range(n_moving):
-            moving[i] = first + i
-        while n_moving:
-            batch, n_moving = moving[:n_moving], 0
-            for row in batch:
-                node = nodes[unsigned(reached[row])]
-                branch = branch_taken(tree, node, value_at(x, row, node.column))
-                if branch != NONE:
-                    reached[row], moving[unsigned(n_moving)] = node.first_child + branch, row
-                    n_moving += 1
-                    prefetch(nodes, node.first_child + branch)
-            batch, n_moving = moving[:n_moving], 0
-            for row in batch:  # drop the rows that have reached a leaf
-                node, moving[unsigned(n_moving)] = nodes[unsigned(reached[row])], row
-                n_moving += node.n_children > 0
-                prefetch(x.cells, cell_of(x, row, node.column))
