@@ -10,7 +10,7 @@ import numpy as np
 from ..engine.matrix import Matrix
 from ..engine.primitives import Array
 from ..engine.sampling import draw_by_weight
-from .tree import Tree
+from .tree import Tree, Trees, total_of
 
 
 def bootstrap(weight: Array, rng: np.random.Generator) -> Array:
@@ -26,12 +26,9 @@ def samples(weight: Array, n_trees: int, seed: int) -> Iterator[Array]:
     return (bootstrap(weight, rng) for _ in range(n_trees))
 
 
-def average(trees: list[Tree], x: Matrix) -> Array:
+def average(trees: Trees, x: Matrix) -> Array:
     """The forest's prediction: the mean of its trees' means, or of their class shares."""
-    total = trees[0].predict(x)
-    for tree in trees[1:]:
-        total += tree.predict(x)
-    return total / len(trees)
+    return total_of(trees, x) / trees.n_trees
 
 
 def out_of_bag(trees: list[Tree], weights: Iterable[Array], x: Matrix) -> Array:

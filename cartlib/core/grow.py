@@ -1,13 +1,12 @@
 """CART's growth: split a node in two, then its children, until the stopping rules say no."""
 
 from ..engine.compiler import compiled
-from ..engine.dealing import branches_of, deal_columns, deal_rows
-from ..engine.matrix import value_at
+from ..engine.dealing import deal_columns, deal_rows
 from ..engine.nodes import LEFT, RIGHT, Node
 from ..engine.primitives import NONE, Array
 from ..engine.search import TIE, Split, tolerance
 from ..engine.waiting import Offers, add_waiting, leaves_are_waiting, next_waiting, start_waiting
-from ..engine.workspace import GrowingTree, Limits, children, new_root, stretch
+from ..engine.workspace import GrowingTree, Limits, children, new_root
 from .leaf import make_leaf
 from .split import choose_split, set_threshold
 from .tree import branch_taken
@@ -67,10 +66,7 @@ def set_test(tree: GrowingTree, node: Node, split: Split) -> None:
 
 def make_children(tree: GrowingTree, node: Node) -> None:
     """Send each of a node's rows down its branch, and make a leaf at the end of every branch."""
-    branches, any_open = branches_of(tree, node), False
-    for i, row in enumerate(stretch(tree.rows, node)):
-        branches[i] = branch_taken(tree, node, value_at(tree.x, row, node.column))
-    born = deal_rows(tree, node)
+    born, any_open = deal_rows(branch_taken, tree, node), False
     for child in born:
         make_leaf(tree, child)
         any_open |= may_split(child, tree.limits)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..engine.compiler import compiled
 from ..engine.matrix import Matrix, is_missing
-from ..engine.nodes import LEFT, RIGHT, FlatTree, Node
+from ..engine.nodes import LEFT, RIGHT, FlatTree, Node, Trees
 from ..engine.primitives import NONE, Array
 from ..engine.routing import Descent, branch_of_level, descend, is_level
 
@@ -26,9 +26,15 @@ def branch_of_missing(node: Node) -> int:
 
 
 @compiled
-def walk_down(tree: FlatTree, x: Matrix, room: Descent) -> None:
-    """Take every row from the root, branch after branch, as far as it can go."""
-    descend(branch_taken, tree, x, room)
+def walk_down(trees: Trees, x: Matrix, room: Descent) -> None:
+    """Take every row from the root of each tree, branch after branch, as far as it can go."""
+    descend(branch_taken, trees, x, room)
+
+
+def total_of(trees: Trees, x: Matrix, start: Any = 0.0, rate: float = 1.0) -> Array:
+    """For each row, `start` plus `rate` times the value of its leaf in each of the trees."""
+    walk_down(trees, x, room := Descent.of(x, start + np.zeros(trees.value.shape[1]), rate))
+    return room.total
 
 
 class Tree(FlatTree):
@@ -36,7 +42,7 @@ class Tree(FlatTree):
 
     def apply(self, x: Matrix) -> Array:
         """The node where each row ends."""
-        walk_down(self, x, room := Descent.of(x))
+        walk_down(Trees.of(self), x, room := Descent.of(x))
         return room.reached
 
     def predict(self, x: Matrix) -> Array:

@@ -1,32 +1,30 @@
 """Deal a node's rows out to its children, so that every kept column stays sorted."""
 
+from typing import Any
+
 import numpy as np
 
 from .compiler import compiled
 from .lineup import mix
+from .matrix import value_at
 from .nodes import NO_ROUTES, ROUTE, Node
 from .primitives import NONE, Array, claim, signed, unsigned
 from .sorting import ENTRY, KEPT, copy_into, sort_entries
 from .workspace import GrowingTree, children, new_node, stretch
 
 
-def branches_of(tree: GrowingTree, node: Node) -> Array:
-    """Room to note the branch of each of a node's rows, for `deal_rows`."""
-    return stretch(tree.room.place, node)
-
-
-def deal_rows(tree: GrowingTree, node: Node) -> Array:
+def deal_rows(branch_taken: Any, tree: GrowingTree, node: Node) -> Array:
     """Make a node's children, and move its rows into their stretches (a counting sort)."""
     node.first_child = claim(tree.n_nodes, node.n_children)
     for branch in range(node.n_children):
         seed = mix(node.seed - unsigned(branch + 1))
         new_node(tree, node.first_child + branch, node.depth + 1, seed)
     born, spare, start = children(tree, node), tree.room.spare, signed(node.start)
-    rows, place = stretch(tree.rows, node), branches_of(tree, node)
-    for i in range(len(rows)):  # `place` turns from a row's branch to its new place
-        child = born[place[i]]
-        spare[i].rank, spare[i].item, place[i] = place[i], rows[i], child.n_rows
-        child.n_rows += 1
+    rows, place = stretch(tree.rows, node), stretch(tree.room.place, node)
+    for i, row in enumerate(rows):
+        branch = branch_taken(tree, node, value_at(tree.x, row, node.column))
+        spare[i].rank, spare[i].item, place[i] = branch, row, born[branch].n_rows
+        born[branch].n_rows += 1
     for child in born:
         child.start, start = start, start + child.n_rows
     for i in range(len(rows)):

@@ -32,6 +32,12 @@ class Matrix(NamedTuple):
         cells = self.cells[start * self.row_step :]
         return self._replace(cells=cells, n_rows=min(stop, self.n_rows) - start)
 
+    def by_columns(self) -> "Matrix":
+        """The same table with each column in one piece, for work that reads it again and again."""
+        if self.row_step == 1:
+            return self
+        return Matrix.of(np.asfortranarray(self.cells.reshape(-1, self.n_columns)[: self.n_rows]))
+
 
 def cell_of(x: Matrix, row: int, column: int) -> int:
     return signed(row) * x.row_step + signed(column) * x.column_step

@@ -101,3 +101,32 @@ def breadth_first(old: Array, keep_split: Array, new: Array, source: Array) -> i
 
 def children_in(nodes: Array, node: Node) -> Array:
     return nodes[node.first_child : node.first_child + node.n_children]
+
+
+class Trees(NamedTuple):
+    """Trees end to end, so that one call can take rows through them all."""
+
+    nodes: Array
+    value: Array
+    routes: Array
+    starts: Array  # each tree's first node and first route; and then, the ends
+    n_trees: int
+
+    @classmethod
+    def of(cls, *trees: FlatTree) -> Self:
+        sizes = np.array([(0, 0), *((len(tree.nodes), len(tree.routes)) for tree in trees)])
+        nodes, value, routes, _ = zip(*trees, strict=True)
+        return cls(joined(nodes), joined(value), joined(routes), sizes.cumsum(axis=0), len(trees))
+
+
+def joined(parts: tuple[Array, ...]) -> Array:
+    """As `np.concatenate`, which copies records slowly, a field at a time."""
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
+
+
+def tree_at(trees: Trees, b: int) -> FlatTree:
+    starts, stops = trees.starts[b], trees.starts[b + 1]
+    nodes, value = trees.nodes[starts[0] : stops[0]], trees.value[starts[0] : stops[0]]
+    return FlatTree(nodes, value, trees.routes[starts[1] : stops[1]], False)

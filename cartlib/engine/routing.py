@@ -5,13 +5,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from .matrix import UNSEEN, Matrix, cell_of, value_at
-from .nodes import ROUTE, FlatTree, Node
+from .nodes import ROUTE, FlatTree, Node, Trees, tree_at
 from .primitives import NONE, Array, prefetch, record, signed, unsigned
 from .sorting import copy_into
 
 # Rows that wait at a node, whose branches are known to lie from `low` up to `high`.
 GROUP = record(node="i4", low="i4", high="i4", start="u4", stop="u4")
-LARGEST_BLOCK = 200_000
+LARGEST_BLOCK, NO_TOTAL = 200_000, np.empty(0)
 
 
 class Test(NamedTuple):
@@ -27,25 +27,27 @@ class Test(NamedTuple):
 
 
 class Descent(NamedTuple):
-    """Room to take a table's rows down a tree."""
+    """Room to take a table's rows down trees, and the results."""
 
-    reached: Array  # the result: the node where each row ends
+    reached: Array  # the node where each row ends, in the last tree
+    total: Array  # if it has columns, each row is given `rate` times the value of each such node
+    rate: float
     rows: Array
     spare: Array
     groups: Array
     routes: Array
 
     @classmethod
-    def of(cls, x: Matrix) -> Self:
-        n = min(x.n_rows, LARGEST_BLOCK)
-        rows, spare = np.empty((2, n), np.uint32)
-        routes = np.empty(min(32 * n, 2**16), ROUTE)
-        return cls(np.empty(x.n_rows, np.intp), rows, spare, np.empty(n + 2, GROUP), routes)
+    def of(cls, x: Matrix, start: Array = NO_TOTAL, rate: float = 1.0) -> Self:
+        n, total = min(x.n_rows, LARGEST_BLOCK), start[None].repeat(x.n_rows, axis=0)
+        rows, spare = np.empty(n, np.uint32), np.empty(n, np.uint32)
+        groups, routes = np.empty(n + 2, GROUP), np.empty(min(32 * n, 2**16), ROUTE)
+        return cls(np.empty(x.n_rows, np.intp), total, rate, rows, spare, groups, routes)
 
 
-def block_size(n_nodes: int) -> int:
+def block_size(trees: Trees) -> int:
     """Enough rows to give each node of a tree several, and few enough to stay in the cache."""
-    return min(2000 + 32 * n_nodes, LARGEST_BLOCK)
+    return min(2000 + 32 * len(trees.nodes) // trees.n_trees, LARGEST_BLOCK)
 
 
 def is_level(node: Node, value: float) -> bool:
@@ -65,29 +67,29 @@ def branch_of_level(routes: Array, node: Node, value: float) -> int:
     return signed(routes[low].branch) if size and routes[low].level == level else node.fallback
 
 
-def test_of_number(node: Node, routes: Array) -> Test:
-    return Test(node.column, node.threshold, node.missing, node.fallback, routes, 0, 0)
+def test_of(node: Node, routes: Array, n_routes: int) -> Test:
+    return Test(node.column, node.threshold, node.missing, node.fallback, routes, n_routes, 0)
 
 
-def test_of_levels(node: Node, routes: Array, room: Array) -> Test:
-    """Given the room, list the absent levels too, so that none need be searched for."""
-    routes = met = routes[node.first_route : node.first_route + node.n_routes]
-    if node.fallback != NONE and met[-1].level < len(room):
-        routes = room[: met[-1].level + 1]
-        for level in range(len(routes)):
-            routes[level].level, routes[level].branch = level, node.fallback
-        for route in met:
-            routes[route.level] = route
-    return Test(node.column, 0.0, node.missing, node.fallback, routes, len(routes), 0)
+def routes_of(tree: FlatTree, node: Node, room: Array) -> Array:
+    """A node's routes. Given the room, absent levels are listed too, which saves the search."""
+    met = tree.routes[node.first_route : node.first_route + node.n_routes]
+    if not len(met) or node.fallback == NONE or met[-1].level >= len(room):
+        return met
+    for level in range(met[-1].level + 1):
+        room[level].level, room[level].branch = level, node.fallback
+    for route in met:
+        room[route.level] = route
+    return room[: met[-1].level + 1]
 
 
-def part(branch_taken: Any, test: Test, x: Matrix, rows: Array, middle: int, spare: Array) -> int:
+def part_apart(taken: Any, test: Test, x: Matrix, rows: Array, middle: int, spare: Array) -> int:
     """Put first the rows whose branches are below `middle`, and count them."""
     n_low = n_high = unsigned(0)
     for row in rows:
         prefetch(x.cells, cell_of(x, row, test.column))
     for row in rows:
-        is_low = branch_taken(test, test, value_at(x, row, test.column)) < middle
+        is_low = taken(test, test, value_at(x, row, test.column)) < middle
         rows[n_low] = spare[n_high] = row
         n_low, n_high = n_low + unsigned(is_low), n_high + unsigned(not is_low)
     copy_into(rows[n_low:], spare[:n_high])
@@ -118,12 +120,9 @@ def follow_groups(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, room
             for row in rows:
                 room.reached[row] = t
             continue
-        if node.n_routes:
-            test = test_of_levels(node, tree.routes, room.routes[: 32 * len(rows)])
-            n_low = part(branch_taken, test, x, rows, middle, room.spare)
-        else:
-            test = test_of_number(node, tree.routes)
-            n_low = part(branch_taken, test, x, rows, middle, room.spare)
+        routes = routes_of(tree, node, room.routes[: 32 * len(rows)])
+        test = test_of(node, routes, len(routes))
+        n_low = part_apart(branch_taken, test, x, rows, middle, room.spare)
         n += add_group(groups[n], nodes, t, middle, high, start + n_low, stop)
         n += add_group(groups[n], nodes, t, low, middle, start, start + n_low)
 
@@ -133,7 +132,7 @@ def sweep(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, reached: Arr
     reached[:] = 0
     for t, node in enumerate(tree.nodes):
         if node.n_children:
-            test, first_child = test_of_number(node, tree.routes), node.first_child
+            test, first_child = test_of(node, tree.routes, 0), node.first_child
             values = x.cells[cell_of(x, block.start, node.column) :]
             for i in range(len(reached)):
                 branch = branch_taken(test, test, values[i])
@@ -142,11 +141,24 @@ def sweep(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, reached: Arr
                 )
 
 
-def descend(branch_taken: Any, tree: FlatTree, x: Matrix, room: Descent) -> None:
-    size = block_size(len(tree.nodes))
-    for first in range(0, x.n_rows, size):
-        block = range(first, min(first + size, x.n_rows))
-        if len(tree.nodes) < 32 and len(tree.routes) == 0 and x.row_step == 1:
-            sweep(branch_taken, tree, x, block, room.reached[first : block.stop])
-        else:
-            follow_groups(branch_taken, tree, x, block, room)
+def add_values(tree: FlatTree, b: int, block: Any, room: Descent) -> None:
+    """Trees with fewer values than the total has columns take those columns in turn."""
+    width, reached = tree.value.shape[1], room.reached[block.start : block.stop]
+    total = room.total[block.start : block.stop, b * width % room.total.shape[1] :]
+    for k in range(width):
+        for i in range(len(reached)):
+            total[i, k] += room.rate * tree.value[unsigned(reached[i]), k]
+
+
+def descend(branch_taken: Any, trees: Trees, x: Matrix, room: Descent) -> None:
+    """A block of rows goes through all the trees while it is in the cache."""
+    for first in range(0, x.n_rows, block_size(trees)):
+        block = range(first, min(first + block_size(trees), x.n_rows))
+        for b in range(trees.n_trees):
+            tree = tree_at(trees, b)
+            if len(tree.nodes) < 32 and len(tree.routes) == 0 and x.row_step == 1:
+                sweep(branch_taken, tree, x, block, room.reached[first : block.stop])
+            else:
+                follow_groups(branch_taken, tree, x, block, room)
+            if room.total.size:
+                add_values(tree, b, block, room)

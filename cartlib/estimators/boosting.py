@@ -1,14 +1,15 @@
 """The two boosted estimators."""
 
-from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ..core.boost import LogLoss, Loss, SquaredError, Stage, boost
+from ..core.tree import total_of
 from ..engine.criterion import SQUARED_ERROR
 from ..engine.primitives import Array
 from ..engine.sampling import subsample
@@ -63,7 +64,9 @@ class Boosting(Binary):
             yield (scores := scores + learned["rate"] * stage.predict(x)).T
 
     def _scores(self, X: Any) -> Array:
-        return deque(self._staged_scores(X), maxlen=1)[0]
+        start, rate = self.model_.learned["start"].ravel(), self.model_.learned["rate"]
+        score = partial(total_of, start=start, rate=rate)
+        return self.model_.in_blocks(score, self._convert(X), self.n_jobs)
 
     @property
     def estimators_(self) -> Array:

@@ -5,11 +5,18 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from ..core.leaf import majority
 from ..core.tree import Tree
+from ..engine.matrix import Matrix
+from ..engine.nodes import Trees, tree_at
 from ..engine.primitives import Array
+from ..engine.routing import block_size
+from ..inputs.parameters import jobs_of
 from ..show.model import Model
 from .base import Classifier, Estimator, Regressor
+from .parallel import in_threads
 from .trees import ClassificationTree, RegressionTree, TreeEstimator
 
 
@@ -19,16 +26,33 @@ class Ensemble:
     def __init__(
         self, owner: Estimator, first: Model, classes: Any, trees: list[Tree], learned: dict
     ) -> None:
-        self.schema, self.classes, self.trees, self.learned = first.schema, classes, trees, learned
+        self.schema, self.classes, self.learned = first.schema, classes, learned
+        self.joined = Trees.of(*trees)
         self.first = RegressionTree() if first.classes is None else ClassificationTree()
         for name in vars(self.first).keys() & vars(owner).keys():
             setattr(self.first, name, getattr(owner, name))
         self.first.model_ = first
 
+    @property
+    def trees(self) -> list[Tree]:
+        parts = (tree_at(self.joined, b)[:3] for b in range(self.joined.n_trees))
+        return [Tree(*part, self.first.model_.tree.by_errors) for part in parts]
+
+    def in_blocks(self, score: Callable[[Trees, Matrix], Array], x: Matrix, n_jobs: Any) -> Array:
+        """Threads take a block of rows each, through all the trees."""
+        size = max(1000, min(-(-x.n_rows // jobs_of(n_jobs)), 10_000 + block_size(self.joined)))
+        scores = dict.fromkeys(range(0, x.n_rows, size), np.empty(0))
+
+        def score_block(start: int) -> None:
+            scores[start] = score(self.joined, x.rows(start, start + size).by_columns())
+
+        in_threads(score_block, [*scores], jobs_of(n_jobs) if size < x.n_rows else 1)
+        return np.concatenate([*scores.values()])
+
     @cached_property
     def members(self) -> list[TreeEstimator]:
         """Each tree as an estimator of its own, which can be drawn and explained."""
-        members: list[TreeEstimator] = [copy.copy(self.first) for _ in self.trees]
+        members: list[TreeEstimator] = [copy.copy(self.first) for _ in range(self.joined.n_trees)]
         for member, tree in zip(members, self.trees, strict=True):
             member.model_ = member.model_._replace(tree=tree, grown=tree)
         return members

@@ -11,11 +11,10 @@ from sklearn.metrics import r2_score
 from ..core.forest import average, out_of_bag, samples
 from ..core.leaf import class_shares, majority
 from ..engine.primitives import Array
-from ..inputs.parameters import jobs_of, refusal, whole
+from ..inputs.parameters import refusal, whole
 from .base import Binary, Training, as_shares
 from .ensemble import Ensemble, EnsembleClassifier, EnsembleRegressor
 from .growers import Grower
-from .parallel import in_threads
 from .trees import TreeEstimator
 
 
@@ -70,16 +69,7 @@ class Forest(Binary):
         return {"error": float(error), "score": float(score), "prediction": prediction}
 
     def _scores(self, X: Any) -> Array:
-        """Threads take a block of rows each, through all the trees."""
-        x, trees = self._convert(X), self.model_.trees
-        means, n_jobs = np.empty((x.n_rows, trees[0].value.shape[1])), jobs_of(self.n_jobs)
-        size = max(1000, min(-(-x.n_rows // n_jobs), 200_000))
-
-        def predict_block(start: int) -> None:
-            means[start : start + size] = average(trees, x.rows(start, start + size))
-
-        in_threads(predict_block, range(0, x.n_rows, size), n_jobs if size < x.n_rows else 1)
-        return means
+        return self.model_.in_blocks(average, self._convert(X), self.n_jobs)
 
     def _staged_scores(self, X: Any) -> Iterator[Array]:
         x = self._convert(X)
