@@ -31,11 +31,20 @@ class SortedTable(NamedTuple):
     ranks: Array  # ranks[row]: that row's rank in each counted column
 
 
-def sort_table(x: Matrix, n_levels: Array, share_searched: float, run_all: Any) -> SortedTable:
+def few_values(n_rows: int, n_leaves: int, n_classes: int, share_searched: float) -> int:
+    """Up to how many values counting a column beats keeping it.
+
+    Keeping costs time for each row of every node; counting, for each cell of a node that searches.
+    """
+    if share_searched < 1 / 8:
+        return 2**14
+    if_shallow = min(4 * n_rows / n_leaves / share_searched, n_rows / 4, 2**14) / max(n_classes, 1)
+    return max(int(if_shallow), min(FEW, n_rows // 16))
+
+
+def sort_table(x: Matrix, n_levels: Array, few: int, run_all: Any) -> SortedTable:
     """Rank every column. `n_levels` is 0 but for categories; `run_all` runs a list of tasks."""
     n, p = x.n_rows, x.n_columns
-    # Keeping a column costs time at every node; counting it, only at nodes that search it.
-    few = 2**14 if share_searched < 1 / 8 else min(FEW, n // 16)
     columns = np.zeros(p, COLUMN)
     columns["n_values"], columns["is_category"] = n_levels, n_levels > 0
     order, ranks = np.empty((p, n), ENTRY), np.empty((p, n), np.uint16)

@@ -43,6 +43,11 @@ class Limits(NamedTuple):
     max_features: int
     many_levels: int
 
+    def most_leaves(self, n_rows: int) -> int:
+        """Under a leaf budget, this includes those that are only tried."""
+        most = min(n_rows // self.min_samples_leaf + 1, 2 ** min(self.max_depth, 40))
+        return min(most, 2 * self.max_leaf_nodes or most)
+
 
 class Target(NamedTuple):
     y: Array  # float64: the response, or the number of the class

@@ -66,10 +66,8 @@ class Grower(AbstractContextManager["Grower"]):
         return spread(self, zip(weights, seeds, strict=True), len(seeds), self.data.n_jobs, unit)
 
     def capacity(self) -> int:
-        """The most nodes that a tree can have. Under a leaf budget, some are only tried."""
-        limits, n_rows = self.data.limits, self.data.table.x.n_rows
-        most = min(n_rows // limits.min_samples_leaf + 1, 2 ** min(limits.max_depth, 40))
-        return 2 * min(most, 2 * limits.max_leaf_nodes or most)
+        """The most nodes that a tree can have."""
+        return 2 * self.data.limits.most_leaves(self.data.table.x.n_rows)
 
     def planted(self, weight: Array, seed: int = 0, y: Array | None = None) -> GrowingTree:
         table, target, limits = self.data.table, self.data.target, self.data.limits
