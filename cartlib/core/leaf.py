@@ -6,7 +6,7 @@ from ..engine.criterion import SQUARED_ERROR
 from ..engine.nodes import Node
 from ..engine.primitives import Array
 from ..engine.search import TIE
-from ..engine.workspace import GrowingTree, check_rounding, set_item, stretch
+from ..engine.workspace import GrowingTree, set_item, set_residuals, stretch
 from .impurity import class_impurity
 
 
@@ -21,14 +21,12 @@ def leaf_mean(y: Array, weight: Array, rows: Array) -> float:
 
 def fit_mean(tree: GrowingTree, node: Node) -> None:
     """A regression leaf predicts its mean, and risks its RSS. The scan gets each residual."""
-    y, weight, rows = tree.y, tree.weight, stretch(tree.rows, node)
-    mean, items, rss = leaf_mean(y, weight, rows), stretch(tree.items, node), 0.0
-    node.weight, drift, all_equal = check_rounding(y, weight, rows, mean)
-    for i, row in enumerate(rows):
-        residual = y[row] - mean - drift
-        rss += weight[row] * residual * residual
-        set_item(items[i], weight[row], weight[row] * residual, 0)
-    tree.totals[node.number, 0], node.risk = (y[rows[0]], 0.0) if all_equal else (mean, rss)
+    mean = leaf_mean(tree.y, tree.weight, stretch(tree.rows, node))
+    drift, all_equal = set_residuals(tree, node, mean, 0.0)
+    if node.weight * drift * drift > 1e-26 * node.risk:  # rounding has moved the mean
+        set_residuals(tree, node, mean, drift)
+    tree.totals[node.number, 0] = tree.y[tree.rows[node.start]] if all_equal else mean
+    node.risk *= not all_equal
     node.impurity = node.risk / node.weight
 
 

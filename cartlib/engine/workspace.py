@@ -195,11 +195,15 @@ def set_item(item: Any, weight: float, amount: float, slot: float) -> None:
     item.weight, item.amount, item.slot, item.n_rows = weight, amount, slot, 1
 
 
-def check_rounding(y: Array, weight: Array, rows: Array, mean: float) -> tuple[float, float, bool]:
-    """The rows' weight; what rounding took from their mean; and whether all their y are equal."""
-    total, drift, all_equal = 0.0, 0.0, True
-    for row in rows:
-        total += weight[row]
-        drift += weight[row] * (y[row] - mean)
-        all_equal &= y[row] == y[rows[0]]
-    return total, drift / total, all_equal
+def set_residuals(tree: GrowingTree, node: Node, mean: float, drift: float) -> tuple[float, bool]:
+    """Set a node's items, weight and RSS. Return the mean residual, and whether all y are equal."""
+    rows, items = stretch(tree.rows, node), stretch(tree.items, node)
+    total, total_weight, rss, first, all_equal = 0.0, 0.0, 0.0, tree.y[rows[0]], True
+    for i in range(len(rows)):
+        weight, y = tree.weight[rows[i]], tree.y[rows[i]]
+        residual = y - mean - drift
+        set_item(items[i], weight, weight * residual, 0)
+        total, total_weight = total + weight * residual, total_weight + weight
+        rss, all_equal = rss + weight * residual * residual, all_equal & (y == first)
+    node.weight, node.risk = total_weight, rss
+    return total / total_weight, all_equal
