@@ -5,50 +5,56 @@ from typing import Any
 import numpy as np
 
 from .compiler import compiled
+from .counting import deal_counts
 from .lineup import mix
-from .matrix import value_at
 from .nodes import NO_ROUTES, ROUTE, Node
 from .primitives import NONE, Array, claim, signed, unsigned
+from .routing import halve_apart, test_of
 from .sorting import ENTRY, KEPT, copy_into, sort_entries
-from .workspace import GrowingTree, children, new_node, stretch
+from .workspace import GrowingTree, bits_for, children, new_node, stretch
 
 
 def deal_rows(branch_taken: Any, tree: GrowingTree, node: Node) -> Array:
-    """Make a node's children, and move its rows into their stretches (a counting sort)."""
+    """Make a node's children. The first takes every row, and hands half on, and so on."""
     node.first_child = claim(tree.n_nodes, node.n_children)
     for branch in range(node.n_children):
         seed = mix(node.seed - unsigned(branch + 1))
         new_node(tree, node.first_child + branch, node.depth + 1, seed)
-    born, spare, start = children(tree, node), tree.room.spare, signed(node.start)
-    rows, place = stretch(tree.rows, node), stretch(tree.room.place, node)
-    for i, row in enumerate(rows):
-        branch = branch_taken(tree, node, value_at(tree.x, row, node.column))
-        spare[i].rank, spare[i].item, place[i] = branch, row, born[branch].n_rows
-        born[branch].n_rows += 1
-    for child in born:
-        child.start, start = start, start + child.n_rows
-    for i in range(len(rows)):
-        place[i] += born[spare[i].rank].start
-        tree.rows[place[i]] = spare[i].item
+    born, half = children(tree, node), 1 << bits_for(node.n_children) - 1
+    born[0].start, born[0].n_rows = node.start, node.n_rows
+    test = test_of(node, tree.routes[node.first_route :], node.n_routes)
+    while half:
+        for middle in range(half, len(born), 2 * half):
+            low, high = born[middle - half], born[middle]
+            room = tree.room.spare.view(np.uint32), stretch(tree.room.place, low)
+            n_low = halve_apart(branch_taken, test, tree.x, stretch(tree.rows, low), middle, room)
+            high.start, high.n_rows, low.n_rows = low.start + n_low, low.n_rows - n_low, n_low
+            if len(born) > 2:
+                deal_kept(tree, low, high)
+        half //= 2
     return born
 
 
 def deal_columns(tree: GrowingTree, node: Node) -> None:
-    """Follow `deal_rows` in the kept columns: halve the children, and the halves, and so on."""
-    born, place, half = children(tree, node), tree.room.place, 1
-    while 2 * half < len(born):
-        half *= 2
-    while half:
-        for first in range(0, len(born) - half, 2 * half):
-            last = born[min(first + 2 * half, len(born)) - 1]
-            start, middle, stop = born[first].start, born[first + half].start, last.start
-            for j in range(len(tree.columns) if start < stop + last.n_rows else 0):
-                if tree.columns[j].counted == KEPT:
-                    entries = tree.order[j][start : stop + last.n_rows]
-                    partition(entries, place, middle, tree.room.spare)
-        half //= 2
-        for at in range(node.start, node.start + node.n_rows if half else 0):
-            place[at] = at  # the entries have their new places by now
+    """Follow `deal_rows` in the columns. With over two children, that could not wait."""
+    if node.n_children == 2:
+        left, right = tree.nodes[node.first_child], tree.nodes[node.first_child + 1]
+        deal_kept(tree, left, right)
+        deal_counts(tree, node, left, right)
+
+
+def deal_kept(tree: GrowingTree, low: Node, high: Node) -> None:
+    start, stop, place = low.start, high.start + high.n_rows, tree.room.place
+    if start == stop or tree.ranks.shape[1] == len(tree.columns):
+        return
+    next_low, next_high = signed(start), signed(high.start)
+    for at in range(unsigned(start), unsigned(stop)):  # from each row's side to its new place
+        side = signed(place[at])
+        place[at] = next_low + side * (next_high - next_low)
+        next_low, next_high = next_low + 1 - side, next_high + side
+    for j in range(len(tree.columns)):
+        if tree.columns[j].counted == KEPT:
+            partition(tree.order[j][start:stop], place, high.start, tree.room.spare)
 
 
 def partition(entries: Array, place: Array, middle: int, spare: Array) -> None:

@@ -64,6 +64,15 @@ def prefetch(builder: Any, array: Any, index: Any) -> None:
     builder.call(fetch, [at, *options])
 
 
+@returning(types.void)
+def add_four(builder: Any, array: Any, row: Any, amounts: Any) -> None:
+    four = ir.Constant(ir.VectorType(ir.DoubleType(), 4), None)
+    for k in range(4):
+        four = builder.insert_element(four, builder.extract_value(amounts, k), cgutils.int32_t(k))
+    at = builder.gep(builder.bitcast(array.data, four.type.as_pointer()), [row])
+    builder.store(builder.fadd(builder.load(at, align=8), four), at, align=8)
+
+
 @returning(types.int64)
 def claim(builder: Any, counter: Any, amount: Any) -> Any:
     return builder.atomic_rmw("add", counter.data, amount, "monotonic")

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
+from .counting import count_values
 from .nodes import RIGHT, Node
 from .primitives import NONE, Array, Record, lowest_bit, prefetch, signed, unsigned
 from .sorting import GOLDEN, KEPT
-from .workspace import GrowingTree, Tally, stretch
+from .workspace import GrowingTree, Tally, bits_for, stretch
 
 
 class Order(NamedTuple):
@@ -71,44 +70,11 @@ def one_column(tree: GrowingTree, node: Node, j: int) -> Array:
     return count_values(tree, node, tree.room.drawn[:1])
 
 
-def slot_bits(n_slots: int) -> int:
-    """A value's cells are padded to a power of two, so that a shift finds them."""
-    bits = 0
-    while 1 << bits < n_slots:
-        bits += 1
-    return bits
-
-
-def count_values(tree: GrowingTree, node: Node, columns: Array) -> Array:
-    """Add up a node's rows per value and class, for all the counted ones among `columns`."""
-    tally, bits, n_spots, n_cells = tree.tally, slot_bits(tree.totals.shape[1]), 0, 0
-    for cell in tally.cells[: len(tally.cells) if tally.first_cell[-1] else 0]:
-        cell.amount, cell.weight, cell.n_rows = 0.0, 0.0, 0  # a reader's edit skipped a column
-    for j in columns:
-        if tree.columns[j].counted != KEPT:
-            spot = tally.spots[n_spots]
-            spot.counted, spot.first_cell = tree.columns[j].counted, n_cells
-            tally.first_cell[j] = n_cells
-            n_spots, n_cells = n_spots + 1, n_cells + ((tree.columns[j].n_values + 1) << bits)
-    rows, items, tally.first_cell[-1] = stretch(tree.rows, node), stretch(tree.items, node), n_spots
-    for i in range(len(rows) if n_spots else 0):
-        prefetch(tree.ranks, rows[min(i + 8, len(rows) - 1)])
-        ranks, item = tree.ranks[rows[i]], items[i]
-        amount, weight, slot = item.amount, item.weight, item.slot
-        for spot in tally.spots[:n_spots]:
-            at = spot.first_cell + (signed(ranks[spot.counted]) << bits) + slot
-            cell = tally.cells[np.uint32(at)]
-            cell.amount += amount
-            cell.weight += weight
-            cell.n_rows += 1
-    return columns
-
-
 def take_cell(tally: Tally, cells: Array, at: int, bits: int, n: int) -> int:
     """Empty a cell into item `n`; return the number of items, which an empty cell leaves as is."""
     cell, item = cells[unsigned(at)], tally.items[n]
-    amount, weight, n_rows = cell.amount, cell.weight, cell.n_rows
-    cell.amount, cell.weight, cell.n_rows = 0.0, 0.0, 0
+    amount, weight, n_rows = cell[0], cell[1], int(cell[2])
+    cell[0] = cell[1] = cell[2] = 0.0
     item.amount, item.weight, item.n_rows, item.slot = amount, weight, n_rows, at & (1 << bits) - 1
     tally.entries[n].rank, tally.entries[n].item = at >> bits, n
     return n + unsigned(n_rows > 0)
@@ -119,7 +85,7 @@ def line_up(tree: GrowingTree, node: Node, j: int) -> Order:
     column, tally = tree.columns[j], tree.tally
     if column.counted == KEPT:
         return new_order(tree, j, stretch(tree.order[j], node), tree.items)
-    cells, bits = tally.cells[tally.first_cell[j] :], slot_bits(tree.totals.shape[1])
+    cells, bits = tally.cells[tally.first_cell[j] :], bits_for(tree.totals.shape[1])
     n, n_cells = unsigned(0), (column.n_values + 1) << bits
     tally.first_cell[-1] -= 1
     if n_cells <= 2 * node.n_rows:

@@ -68,6 +68,11 @@ def prefetch(array: Array, index: int) -> None:
     """Start fetching `array[index]` from memory, to be read soon."""
 
 
+def add_four(array: Array, row: int, amounts: tuple[float, float, float, float]) -> None:
+    """Add to a row of four floats in one step."""
+    array[row] += amounts
+
+
 def claim(counter: Array, amount: int) -> int:
     """Add to `counter[0]` and return its old value, as one step that no other thread can split."""
     with CLAIMING:

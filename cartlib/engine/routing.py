@@ -33,21 +33,22 @@ class Descent(NamedTuple):
     total: Array  # if it has columns, each row is given `rate` times the value of each such node
     rate: float
     rows: Array
-    spare: Array
+    spare: tuple[Array, Array]
     groups: Array
     routes: Array
 
     @classmethod
     def of(cls, x: Matrix, start: Array = NO_TOTAL, rate: float = 1.0) -> Self:
-        n, total = min(x.n_rows, LARGEST_BLOCK), start[None].repeat(x.n_rows, axis=0)
-        rows, spare = np.empty(n, np.uint32), np.empty(n, np.uint32)
+        n, total = min(x.n_rows, LARGEST_BLOCK), np.empty((x.n_rows, len(start)))
+        total[:] = start
+        rows, spare, sides = np.empty((3, n), np.uint32)
         groups, routes = np.empty(n + 2, GROUP), np.empty(min(32 * n, 2**16), ROUTE)
-        return cls(np.empty(x.n_rows, np.intp), total, rate, rows, spare, groups, routes)
+        return cls(np.empty(x.n_rows, np.intp), total, rate, rows, (spare, sides), groups, routes)
 
 
 def block_size(trees: Trees) -> int:
     """Enough rows to give each node of a tree several, and few enough to stay in the cache."""
-    return min(2000 + 32 * len(trees.nodes) // trees.n_trees, LARGEST_BLOCK)
+    return min(2000 + 8 * len(trees.nodes) // trees.n_trees, LARGEST_BLOCK)
 
 
 def is_level(node: Node, value: float) -> bool:
@@ -83,15 +84,18 @@ def routes_of(tree: FlatTree, node: Node, room: Array) -> Array:
     return room[: met[-1].level + 1]
 
 
-def part_apart(taken: Any, test: Test, x: Matrix, rows: Array, middle: int, spare: Array) -> int:
-    """Put first the rows whose branches are below `middle`, and count them."""
-    n_low = n_high = unsigned(0)
+def halve_apart(
+    branch_taken: Any, test: Test, x: Matrix, rows: Array, middle: int, room: Any
+) -> int:
+    """Put first the rows whose branches are below `middle`, and count them. Note each side."""
+    (spare, sides), n_low, n_high = room, unsigned(0), unsigned(0)
     for row in rows:
         prefetch(x.cells, cell_of(x, row, test.column))
-    for row in rows:
-        is_low = taken(test, test, value_at(x, row, test.column)) < middle
-        rows[n_low] = spare[n_high] = row
-        n_low, n_high = n_low + unsigned(is_low), n_high + unsigned(not is_low)
+    for i in range(len(rows)):
+        row = rows[i]
+        high = unsigned(branch_taken(test, test, value_at(x, row, test.column)) >= middle)
+        rows[n_low], spare[n_high], sides[i] = row, row, high  # cheaper than an unpredictable `if`
+        n_low, n_high = n_low + (unsigned(1) - high), n_high + high
     copy_into(rows[n_low:], spare[:n_high])
     return signed(n_low)
 
@@ -102,7 +106,8 @@ def add_group(group: Any, nodes: Array, t: int, low: int, high: int, start: int,
         t = nodes[t].first_child + low if t != NONE else 0
         low, high = min(nodes[t].fallback, 0), nodes[t].n_children
     group.node, group.low, group.high, group.start, group.stop = t, low, high, start, stop
-    prefetch(nodes, nodes[t].first_child)
+    for k in range(3):  # two children lie across that many cache lines
+        prefetch(nodes, nodes[t].first_child + k)
     return start < stop
 
 
@@ -122,7 +127,7 @@ def follow_groups(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, room
             continue
         routes = routes_of(tree, node, room.routes[: 32 * len(rows)])
         test = test_of(node, routes, len(routes))
-        n_low = part_apart(branch_taken, test, x, rows, middle, room.spare)
+        n_low = halve_apart(branch_taken, test, x, rows, middle, room.spare)
         n += add_group(groups[n], nodes, t, middle, high, start + n_low, stop)
         n += add_group(groups[n], nodes, t, low, middle, start, start + n_low)
 

@@ -18,6 +18,7 @@ GROWING_NODE = record(
     number="i4",
     start="i4",  # the node owns the places from here, one for each of its rows
     next="i4",  # the node that waits behind this one
+    saved="i4",  # where its counts are, if they are known before it is searched
 )
 # What the scan adds up: one row, or all the rows that share a value and a class.
 ITEM = record(
@@ -95,6 +96,8 @@ class GrowingTree(NamedTuple):
     nodes: Array
     totals: Array  # a row per node: its mean, or the weight of each class
     n_nodes: Array  # one number
+    saved: Array  # the tally's cells, for each of the large nodes
+    n_saved: Array
     # Each thread that works on the tree has its own of the rest.
     criterion: Criterion
     routes: Array  # for the test being made, if it is of a category
@@ -116,8 +119,23 @@ def new_tree(
     nodes = np.empty(capacity, GROWING_NODE), totals, np.empty(1, np.int64)
     address = target.callback.address if target.callback else 0
     criterion = Criterion(target.kind, NO_TABLE, address, NO_TABLE, halted)
-    later: Any = None
-    return with_own_room(GrowingTree(*data, limits, *places, *nodes, criterion, *[later] * 4))
+    shared = *data, limits, *places, *nodes, NO_TABLE, np.empty(1, np.int64), criterion
+    tree = with_own_room(GrowingTree._make((*shared, *[None] * 4)))
+    n_large = min(n // worth_saving(tree), capacity) * (limits.max_features == p)
+    return tree._replace(saved=np.empty((n_large, *tree.tally.cells.shape)))
+
+
+def worth_saving(tree: GrowingTree) -> int:
+    """From this many rows, it is cheaper to subtract a node's counts than to make them."""
+    return max(256, 8 * len(tree.tally.cells) // max(tree.ranks.shape[1], 1))
+
+
+def bits_for(n: int) -> int:
+    """The least power of two that reaches `n`, as an exponent."""
+    bits = 0
+    while 1 << bits < n:
+        bits += 1
+    return bits
 
 
 def with_own_room(tree: GrowingTree) -> GrowingTree:
@@ -125,13 +143,15 @@ def with_own_room(tree: GrowingTree) -> GrowingTree:
     n, p, n_slots = len(tree.rows), len(tree.columns), tree.totals.shape[1]
     sizes = np.sort(tree.columns["n_values"][tree.columns["counted"] != KEPT]).tolist() or [0]
     searched, n_ranks = sizes[-tree.limits.max_features :], sizes[-1] + 1
-    n_cells = (sum(searched) + len(searched)) * 2 * n_slots  # slots are padded to a power of two
+    n_cells = (sum(searched) + len(searched)) << bits_for(n_slots)  # a shift finds a value's cells
+    floats = np.zeros(4 * n_cells + 4)  # with room to start on a multiple of 32 bytes
+    cells = floats[-floats.ctypes.data % 32 // 8 :][: 4 * n_cells].reshape(-1, 4)
     n_items = min(n, n_ranks * n_slots) + 1
     n_moves = n_slots << (ALL_SUBSETS_UP_TO + 1) if n_slots > 2 else 0
     small = np.empty((3, n_slots + 16))  # the padding keeps other threads off these cache lines
     spots, filled = np.empty(p, SPOT), np.zeros(n_ranks * n_slots // 32 + 1, np.uint64)
     listed = np.empty(2 * n_items, ITEM), np.empty(n_items, ENTRY)
-    tally = Tally(spots, np.zeros(p + 1, np.uint32), np.zeros(n_cells, ITEM), filled, *listed)
+    tally = Tally(spots, np.zeros(p + 1, np.uint32), cells, filled, *listed)
     sorting = np.empty(n_ranks, LEVEL), np.empty(n_ranks, ENTRY), np.empty(2**MAX_BITS, np.uint32)
     dealing = np.empty(max(n, n_moves), ENTRY), np.empty(n, np.uint32)
     room = Room(small, np.empty(p, np.uint32), *sorting, *dealing)
@@ -156,7 +176,7 @@ def new_node(tree: GrowingTree, number: int, depth: int, seed: int) -> Node:
     node = tree.nodes[number]
     node.number, node.depth, node.seed = number, depth, seed
     node.n_rows = node.n_children = node.first_child = node.n_routes = node.first_route = 0
-    node.column = node.missing = node.fallback = NONE
+    node.column = node.missing = node.fallback = node.saved = NONE
     node.threshold = node.above = node.gain = 0.0
     return node
 
@@ -164,9 +184,11 @@ def new_node(tree: GrowingTree, number: int, depth: int, seed: int) -> Node:
 def new_root(tree: GrowingTree, table_order: Array, seed: int) -> Node:
     """Empty the tree, and give its root the rows of positive weight, still sorted."""
     root, place, absent, n_rows = new_node(tree, 0, 0, seed), tree.room.place, len(tree.rows), 0
-    for row in range(len(tree.rows)):
-        tree.rows[n_rows], place[row] = row, n_rows if tree.weight[row] else absent
-        n_rows += tree.weight[row] > 0
+    lightest, heaviest = np.inf, 0.0
+    for row, weight in enumerate(tree.weight):
+        tree.rows[unsigned(n_rows)], place[row] = row, n_rows if weight else absent
+        n_rows += weight > 0
+        lightest, heaviest = min(lightest, weight or np.inf), max(heaviest, weight)
     for j in range(len(tree.columns)):
         n, order = unsigned(0), tree.order[j]
         if tree.columns[j].counted == KEPT:
@@ -175,6 +197,8 @@ def new_root(tree: GrowingTree, table_order: Array, seed: int) -> Node:
                 order[n].rank, order[n].item = rank, item
                 n += unsigned(item != absent)
     root.start, root.n_rows, tree.n_nodes[0] = 0, n_rows, 1
+    # Taking very heavy rows out of a count would lose the light ones, so then none is saved.
+    tree.n_saved[0] = 0 if heaviest < 1e6 * lightest else len(tree.saved)
     return root
 
 
