@@ -4,7 +4,7 @@ from ..engine.arranging import add_up_levels, count_levels, every_subset, missin
 from ..engine.lineup import Order, draw_columns, has_missing, is_category, line_up, rank_at
 from ..engine.nodes import Node
 from ..engine.primitives import NONE, Array
-from ..engine.search import Split, gain_to_beat, no_split, run, split_at, value_of_rank
+from ..engine.search import Split, gain_to_beat, no_split, run, split_at, values_around
 from ..engine.workspace import ALL_SUBSETS_UP_TO, GrowingTree
 from .luck import charge
 from .scan import scan
@@ -78,8 +78,8 @@ def levels_by_mean(tree: GrowingTree, node: Node, order: Order, k: int) -> Order
 
 def set_threshold(tree: GrowingTree, node: Node, split: Split, test: Node) -> None:
     """The search knows values by their ranks alone. Only now are two of them looked up."""
-    test.above = value_of_rank(tree, node, split.column, split.above)
-    test.threshold = midpoint(value_of_rank(tree, node, split.column, split.below), test.above)
+    below, test.above = values_around(tree, node, split)
+    test.threshold = midpoint(below, test.above)
 
 
 def midpoint(below: float, above: float) -> float:

@@ -112,6 +112,15 @@ def split_at(
     return Split(gain, charge, order.column, below, above, missing)
 
 
+def values_around(tree: GrowingTree, node: Node, split: Split) -> tuple[float, float]:
+    """The values on either side of a cut. Bins are cut at one of their own edges."""
+    j, below, above = split.column, split.below, split.above
+    if tree.columns[j].is_binned and above < tree.columns[j].n_values:
+        edge = tree.edges[j, (below + above - 1) // 2]
+        return edge[0], edge[1]
+    return value_of_rank(tree, node, j, below), value_of_rank(tree, node, j, above)
+
+
 def value_of_rank(tree: GrowingTree, node: Node, j: int, rank: int) -> float:
     """The value that has this rank in column `j`, read from one of the node's rows."""
     column, place = tree.columns[j], signed(node.start)

@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .binning import merge_into_bins
 from .compiler import compiled
 from .matrix import Matrix, value_at
-from .primitives import Array, lowest_bit, prefetch, record, signed, unsigned
+from .primitives import Array, lowest_bit, prefetch, read_only, record, signed, unsigned
 
 ENTRY = record(rank="u4", item="u4")  # a value's rank in its column, and who has that value
 COLUMN = record(
     n_values="i4",  # distinct values; also the rank of a missing value
     counted="i4",  # where the column stands in `ranks`, or KEPT
     is_category="?",
+    is_binned="?",
 )
 KEPT = -1
 FEW = 64  # with up to this many values, counting beats keeping a column sorted
@@ -29,6 +31,7 @@ class SortedTable(NamedTuple):
     columns: Array
     order: Array  # order[j]: the rows of kept column j by rank, missing values last
     ranks: Array  # ranks[row]: that row's rank in each counted column
+    edges: Array  # edges[j, b]: in column j, the highest value of bin b and the lowest of the next
 
 
 def few_values(n_rows: int, n_leaves: int, n_classes: int, share_searched: float) -> int:
@@ -42,41 +45,48 @@ def few_values(n_rows: int, n_leaves: int, n_classes: int, share_searched: float
     return max(int(if_shallow), min(FEW, n_rows // 16))
 
 
-def sort_table(x: Matrix, n_levels: Array, few: int, run_all: Any) -> SortedTable:
+def sort_table(
+    x: Matrix, n_levels: Array, weight: Array, few: int, max_bins: int, run_all: Any
+) -> SortedTable:
     """Rank every column. `n_levels` is 0 but for categories; `run_all` runs a list of tasks."""
     n, p = x.n_rows, x.n_columns
     columns = np.zeros(p, COLUMN)
     columns["n_values"], columns["is_category"] = n_levels, n_levels > 0
     order, ranks = np.empty((p, n), ENTRY), np.empty((p, n), np.uint16)
+    edges = np.empty((p, max_bins if max_bins < n else 0, 2))
+    table = SortedTable(x, columns, order, ranks, edges)
 
-    def sort_some(span: range) -> None:
+    def sort_some(span: tuple[int, int]) -> None:
         room = *np.empty((2, n), ENTRY), np.empty(n), np.empty(2**MAX_BITS, np.uint32)
-        sort_columns(SortedTable(x, columns, order, ranks), span.start, span.stop, few, room)
+        sort_columns(table, read_only(weight), span, few, room)
 
     step = max(1, 250_000 // n)
-    run_all(sort_some, [range(j, min(j + step, p)) for j in range(0, p, step)])
+    run_all(sort_some, [(j, min(j + step, p)) for j in range(0, p, step)])
     counted = np.flatnonzero(columns["counted"] != KEPT)
     columns["counted"][counted] = np.arange(len(counted))
-    by_row = np.ascontiguousarray(ranks[counted].T)
-    return SortedTable(x, columns, order, by_row)
+    return SortedTable(x, columns, order, np.ascontiguousarray(ranks[counted].T), edges)
 
 
 @compiled
-def sort_columns(table: SortedTable, start: int, stop: int, few: int, room: Any) -> None:
-    (x, columns, order, ranks), (all_entries, spare, values, buckets) = table, room
-    for j in range(start, stop):
+def sort_columns(table: SortedTable, weight: Array, span: Any, few: int, room: Any) -> None:
+    (x, columns, order, ranks, edges), (all_entries, spare, values, buckets) = table, room
+    max_bins = edges.shape[1] or x.n_rows
+    for j in range(*span):
         column, column_ranks = columns[j], ranks[j]
         if column.is_category:  # its values are ranks already
             for row in range(x.n_rows):
                 level = value_at(x, row, j)
                 column_ranks[row] = level if level < np.inf else column.n_values
             continue
-        n_distinct = list_few_values(x, j, min(few, FEW), values, column_ranks, buckets)
+        n_distinct = list_few_values(x, j, min(few, FEW, max_bins), values, column_ranks, buckets)
         if not n_distinct:
             for row in range(x.n_rows):
                 values[row] = sortable(value_at(x, row, j))
         entries = all_entries[: n_distinct or x.n_rows]
         column.n_values = rank_values(values, entries, spare, buckets)
+        if column.n_values > max_bins:
+            n_bins = merge_into_bins(entries, values, weight, edges[j])
+            column.n_values, column.is_binned = n_bins or column.n_values, n_bins > 0
         if n_distinct:
             for entry in entries:
                 buckets[entry.item] = entry.rank

@@ -87,6 +87,7 @@ class GrowingTree(NamedTuple):
     x: Matrix
     columns: Array
     ranks: Array
+    edges: Array
     y: Array
     weight: Array
     limits: Limits
@@ -112,7 +113,7 @@ def new_tree(
     """Set out the arrays for tree after tree or, `in_place`, for one that uses up the table."""
     n, p, y = table.x.n_rows, table.x.n_columns, read_only(target.y)
     x = table.x._replace(cells=read_only(table.x.cells))  # it may have come through a pickle
-    data = x, read_only(table.columns), read_only(table.ranks), y, y  # weights come later
+    data = x, *map(read_only, (table.columns, table.ranks, table.edges)), y, y  # weights come later
     order = table.order if in_place else np.empty((p, n), ENTRY)
     places = np.empty(n, np.uint32), np.empty(n, ITEM), order
     totals = np.empty((capacity, max(target.n_classes, 1)))

@@ -15,7 +15,7 @@ from ..engine.matrix import Matrix
 from ..engine.primitives import Array, read_only
 from ..engine.sorting import SortedTable, few_values, sort_table
 from ..engine.workspace import Limits, Target
-from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_of
+from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_of, whole
 from ..inputs.table import Schema, convert_table, learn_table
 from ..inputs.targets import check_index, class_target, known_classes, numeric_target, row_weights
 from ..show.model import Model
@@ -42,7 +42,9 @@ class Training(NamedTuple):
     def for_stump(self, values: Array, n_levels: int, min_samples_leaf: int) -> "Training":
         """One column in place of the table, for one split that no other limit can refuse."""
         run_all = partial(in_threads, n_jobs=1)
-        table = sort_table(Matrix.of(values[:, None]), np.array([n_levels]), 0, run_all)
+        table = sort_table(
+            Matrix.of(values[:, None]), np.array([n_levels]), self.weight, 0, 0, run_all
+        )
         limits = Limits(1, 2, min_samples_leaf, 0, 0.0, 1, many_levels=max(2, int(n_levels)))
         return self._replace(table=table, limits=limits)
 
@@ -100,9 +102,10 @@ class Estimator(BaseEstimator):
                 target = Target(codes, len(classes), CLASS_CRITERIA[name], by_errors)
         limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
         n_levels, share = schema.n_levels(*self._subset_kinds), limits.max_features / x.n_columns
+        max_bins = whole("max_bins", vars(self).get("max_bins"), 2, 0)
         few = few_values(x.n_rows, limits.most_leaves(x.n_rows), target.n_classes, share)
         run_all = partial(in_threads, n_jobs=n_jobs if x.cells.size > 250_000 else 1)
-        table = sort_table(x, n_levels, few, run_all)
+        table = sort_table(x, n_levels, weight, few, max_bins, run_all)
         name = "y" if getattr(y, "name", None) in (None, "") else str(y.name)
         return Training(schema, table, target, classes, name, weight, limits, seed, n_jobs)
 

@@ -29,6 +29,7 @@ class Boosting(Binary):
     learning_rate: float = 0.1
     subsample: float = 1.0
     max_depth: int | None = 3
+    max_bins: int | None = None
     _loss: ClassVar[Loss] = SquaredError()
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -40,7 +41,8 @@ class Boosting(Binary):
         if n_classes == 1:
             raise ValueError("y has only one class; boosting needs at least two.")
         goal = codes[None] if n_classes <= 2 else 1.0 * (codes == np.arange(n_classes)[:, None])
-        grower = Grower(data._replace(target=Target(codes, 0, SQUARED_ERROR)))
+        table = data.table._replace(x=data.table.x.by_columns())
+        grower = Grower(data._replace(table=table, target=Target(codes, 0, SQUARED_ERROR)))
 
         def grow(residuals: Array) -> Stage:
             weight = subsample(data.weight, part, rng)
@@ -49,7 +51,7 @@ class Boosting(Binary):
 
         start, trees = self._loss.best_constant(goal, data.weight), []
         with grower, Progress(n_stages, "stage") as progress:
-            for stage in islice(boost(grow, data.table.x, goal, start, self._loss, rate), n_stages):
+            for stage in islice(boost(grow, table.x, goal, start, self._loss, rate), n_stages):
                 trees += stage.trees
                 progress.add(1)
         first = data.model(trees[0])._replace(classes=None, target_name="correction")
@@ -91,6 +93,9 @@ class GradientBoostingRegressor(EnsembleRegressor, Boosting):
         How much of each tree is added.
     subsample : float
         The share of the rows that each stage draws, without replacement.
+    max_bins : int or None
+        Cut a number, date or ordered category only between this many bins of about equal weight,
+        which is faster on large tables; 255 is usual. None tries every cut.
 
     Notes
     -----
