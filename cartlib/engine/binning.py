@@ -1,6 +1,5 @@
 """Merge a column's values into bins of about equal weight. To the scan, a bin is one value."""
 
-
 import numpy as np
 
 from .primitives import Array

@@ -3,6 +3,8 @@
 A *cell* is a row of four floats: the amount, weight and number of its rows, and a spare.
 """
 
+from typing import Any
+
 from .criterion import SQUARED_ERROR
 from .nodes import Node
 from .primitives import NONE, Array, add_four, claim, prefetch, signed, unsigned
@@ -38,16 +40,23 @@ def count_rows(tree: GrowingTree, node: Node, n_spots: int, may_save: bool) -> N
         copy_into(tree.saved[node.saved].reshape(-1), cells.reshape(-1))
 
 
+def to_count(table: Array, rows: Array, items: Array, i: int) -> Any:
+    """Row i's ranks, its class, and what it adds to a cell: nothing, if there is no such row."""
+    prefetch(table, rows[unsigned(min(i + 16, len(rows) - 1))])
+    item, row = items[unsigned(min(i, len(rows) - 1))], rows[unsigned(min(i, len(rows) - 1))]
+    amounts = (item.amount, item.weight, 1.0, 0.0) if i < len(rows) else (0.0, 0.0, 0.0, 0.0)
+    return table[row], item.slot, amounts
+
+
 def count_apart(
     table: Array, rows: Array, items: Array, spots: Array, bits: int, cells: Array
 ) -> None:
-    for i in range(len(rows)):
-        prefetch(table, rows[unsigned(min(i + 16, len(rows) - 1))])
-        ranks, item = table[rows[i]], items[i]
-        slot, amounts = item.slot, (item.amount, item.weight, 1.0, 0.0)
+    for i in range(0, len(rows), 2):  # two rows share the work of finding each column
+        pair = to_count(table, rows, items, i), to_count(table, rows, items, i + 1)
         for k in range(len(spots)):
-            at = spots[k].first_cell + (signed(ranks[spots[k].counted]) << bits) + slot
-            add_four(cells, at, amounts)
+            counted, first = spots[k].counted, spots[k].first_cell
+            for ranks, slot, amounts in pair:
+                add_four(cells, first + (signed(ranks[counted]) << bits) + slot, amounts)
 
 
 def centre(tree: GrowingTree, node: Node) -> float:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .matrix import UNSEEN, Matrix, cell_of, value_at
+from .matrix import UNSEEN, Matrix, cell_of
 from .nodes import ROUTE, FlatTree, Node, Trees, tree_at
 from .primitives import NONE, Array, prefetch, record, signed, unsigned
 from .sorting import copy_into
@@ -89,11 +89,13 @@ def halve_apart(
 ) -> int:
     """Put first the rows whose branches are below `middle`, and count them. Note each side."""
     (spare, sides), n_low, n_high = room, unsigned(0), unsigned(0)
-    for row in rows:
-        prefetch(x.cells, cell_of(x, row, test.column))
+    values, step = x.cells[cell_of(x, 0, test.column) :], unsigned(x.row_step)
+    if len(rows) and (rows[-1] - rows[0]) * step > 16 * len(rows):  # too far apart to be foreseen
+        for row in rows:
+            prefetch(values, row * step)
     for i in range(len(rows)):
         row = rows[i]
-        high = unsigned(branch_taken(test, test, value_at(x, row, test.column)) >= middle)
+        high = unsigned(branch_taken(test, test, values[row * step]) >= middle)
         rows[n_low], spare[n_high], sides[i] = row, row, high  # cheaper than an unpredictable `if`
         n_low, n_high = n_low + (unsigned(1) - high), n_high + high
     copy_into(rows[n_low:], spare[:n_high])

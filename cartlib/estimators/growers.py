@@ -20,7 +20,7 @@ from ..engine.workspace import GrowingTree, fitted_nodes, new_tree, with_own_roo
 from .base import Training
 from .parallel import Progress, in_threads, spread
 
-CELLS_PER_CALL = 4_000_000  # compiled code returns this often, to share work and hear interrupts
+CELLS_PER_CALL = 16_000_000  # compiled code returns this often, to share work and hear interrupts
 
 
 class Grower(AbstractContextManager["Grower"]):
@@ -80,7 +80,7 @@ class Grower(AbstractContextManager["Grower"]):
 
     def grow(self, tree: GrowingTree, n_jobs: int) -> tuple[GrowingTree, Array]:
         """With no leaf budget the order of splitting is free, so threads take whole branches."""
-        budget, idle = CELLS_PER_CALL // (1 if n_jobs == 1 else 8), [tree]
+        budget, idle = CELLS_PER_CALL // (1 if n_jobs == 1 else 32), [tree]
         n_rows, settled = tree.nodes["n_rows"], list[int]()
 
         def grow_branch(t: int) -> list[int]:
