@@ -28,7 +28,7 @@ FIRST = {"impurity": "05", "information": "06 07", "id3": "07", "prune": "04", "
 FIRST |= {"forest": "10", "boost": "10", "luck": "10", "tree": "00 08", "scan": "03 00"}
 # For those with no sign, or whose last is in a tolerance or a side case: what to replace.
 BY_HAND = {
-    "Tree.apply": ("return reached", "return reached // 2"),
+    "Tree.apply": ("return room.reached", "return room.reached // 2"),
     "Tree.predict": ("self.apply(x)", "self.apply(x) // 2"),
     "Tree.gain_by_column": ("splits['gain']", "splits['weight']"),
     "scan": ("range(order.n_cuts)", "range(order.n_cuts // 2)"),
@@ -51,12 +51,12 @@ BY_HAND = {
     "loss_of": ("y != walk", "y == walk"),
     "branch_out": ("return children(tree, node)", "return children(tree, node)[:1]"),
     "samples": ("bootstrap(weight, rng)", "bootstrap(weight, np.random.default_rng(seed))"),
-    "Stage.predict": ("tree.predict(x)", "-tree.predict(x)"),
+    "Stage.fitted_values": ("tree.value", "-tree.value"),
     "SquaredError.best_constant": ("np.average", "-np.average"),
     "SquaredError.prediction": ("return score", "return score / 2"),
     "SquaredError.with_best_steps": (
         "return stage",
-        "return Stage([t._replace(value=-t.value) for t in stage.trees])",
+        "return stage._replace(trees=[t._replace(value=-t.value) for t in stage.trees])",
     ),
 }
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, softmax
 
-from ..engine.matrix import Matrix
 from ..engine.primitives import Array
 from .tree import Tree
 
@@ -18,13 +17,16 @@ MAX_STEP = 10.0  # where p(1 - p) is tiny, as in a rare class, Newton's step ove
 
 
 class Stage(NamedTuple):
-    """The tree of one stage, or its tree for each class, and the weights that they grew on."""
+    """The tree of one stage, or its tree for each class, and the rows that they grew on."""
 
     trees: list[Tree]
-    weight: Array | float = 1.0
+    leaves: list[Array]  # for each tree, the leaf of every row
+    weight: Array
 
-    def predict(self, x: Matrix) -> Array:
-        return np.array([tree.predict(x).ravel() for tree in self.trees])
+    def fitted_values(self) -> Array:
+        """What each tree predicts for the training rows."""
+        pairs = zip(self.trees, self.leaves, strict=True)
+        return np.array([tree.value.take(leaves) for tree, leaves in pairs])
 
 
 class SquaredError:
@@ -36,7 +38,7 @@ class SquaredError:
     def prediction(self, score: Array) -> Array:
         return score
 
-    def with_best_steps(self, stage: Stage, x: Matrix, prediction: Array) -> Stage:
+    def with_best_steps(self, stage: Stage, prediction: Array) -> Stage:
         return stage
 
 
@@ -50,30 +52,30 @@ class LogLoss:
     def prediction(self, score: Array) -> Array:
         return expit(score) if len(score) == 1 else softmax(score, axis=0)
 
-    def with_best_steps(self, stage: Stage, x: Matrix, prediction: Array) -> Stage:
+    def with_best_steps(self, stage: Stage, prediction: Array) -> Stage:
         damping = 1 - 1 / len(prediction) or 1.0  # with more classes, all their scores move at once
-        pairs = zip(stage.trees, prediction, strict=True)
-        steps = [newton_step(tree, x, stage.weight * p * (1 - p), damping) for tree, p in pairs]
-        return Stage(steps, stage.weight)
+        curvatures = stage.weight * prediction * (1 - prediction)
+        each = zip(stage.trees, stage.leaves, curvatures, strict=True)
+        return stage._replace(trees=[newton_step(*tree, damping) for tree in each])
 
 
 Loss = SquaredError | LogLoss
 
 
-def newton_step(tree: Tree, x: Matrix, curvature: Array, damping: float) -> Tree:
+def newton_step(tree: Tree, leaves: Array, curvature: Array, damping: float) -> Tree:
     """Turn mean residuals, which are differences of probabilities, into changes of log odds."""
-    totals = tree.sum_up(np.bincount(tree.apply(x), curvature, len(tree.nodes)))
+    totals = tree.sum_up(np.bincount(leaves, curvature, len(tree.nodes)))
     mean_curvature = totals / tree.nodes["weight"]
     steps = damping * tree.value / np.maximum(mean_curvature, 1e-150)[:, None]
     return tree._replace(value=steps.clip(-MAX_STEP, MAX_STEP))
 
 
 def boost(
-    grow: Callable[[Array], Stage], x: Matrix, y: Array, score: Array, loss: Loss, rate: float
+    grow: Callable[[Array], Stage], y: Array, score: Array, loss: Loss, rate: float
 ) -> Iterator[Stage]:
     """From a constant score, yield tree after tree, each grown on the residuals so far."""
     while True:
         prediction = loss.prediction(score)
-        tree = loss.with_best_steps(grow(y - prediction), x, prediction)
-        score = score + rate * tree.predict(x)
+        tree = loss.with_best_steps(grow(y - prediction), prediction)
+        score = score + rate * tree.fitted_values()
         yield tree

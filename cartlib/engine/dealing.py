@@ -70,6 +70,18 @@ def partition(entries: Array, place: Array, middle: int, spare: Array) -> None:
     copy_into(entries[n_left:], spare[:n_right])
 
 
+@compiled
+def note_leaves(nodes: Array, rows: Array, starts: Array, leaves: Array) -> None:
+    """The leaf of each row of a binary tree, from the order in which dealing has left them."""
+    for t, node in enumerate(nodes):
+        if node.n_children:
+            left = node.first_child
+            starts[left], starts[left + 1] = starts[t], starts[t] + nodes[left].n_rows
+        else:
+            for row in rows[starts[t] : starts[t] + node.n_rows]:
+                leaves[row] = t
+
+
 def find_routes(tree: GrowingTree) -> Array:
     """For each test of a category in a grown binary tree, list the levels met and their sides."""
     if not tree.columns["is_category"].any():

@@ -45,13 +45,15 @@ class Boosting(Binary):
         grower = Grower(data._replace(table=table, target=Target(codes, 0, SQUARED_ERROR)))
 
         def grow(residuals: Array) -> Stage:
-            weight = subsample(data.weight, part, rng)
-            trees = [grower(weight, int(rng.integers(2**32)), r, data.n_jobs) for r in residuals]
-            return Stage(trees, weight)
+            stage = Stage([], [], subsample(data.weight, part, rng))
+            for row in residuals:
+                stage.trees.append(grower(stage.weight, int(rng.integers(2**32)), row, data.n_jobs))
+                stage.leaves.append(grower.leaves_of_last(stage.trees[-1]))
+            return stage
 
         start, trees = self._loss.best_constant(goal, data.weight), []
         with grower, Progress(n_stages, "stage") as progress:
-            for stage in islice(boost(grow, table.x, goal, start, self._loss, rate), n_stages):
+            for stage in islice(boost(grow, goal, start, self._loss, rate), n_stages):
                 trees += stage.trees
                 progress.add(1)
         first = data.model(trees[0])._replace(classes=None, target_name="correction")
@@ -59,11 +61,11 @@ class Boosting(Binary):
         return self
 
     def _staged_scores(self, X: Any) -> Iterator[Array]:
-        x, trees, learned = self._convert(X), self.model_.trees, self.model_.learned
+        x, trees, learned = self._convert(X).by_columns(), self.model_.trees, self.model_.learned
         scores = learned["start"]
         for first in range(0, len(trees), len(scores)):
-            stage = Stage(trees[first : first + len(scores)])
-            yield (scores := scores + learned["rate"] * stage.predict(x)).T
+            steps = [tree.predict(x)[:, 0] for tree in trees[first : first + len(scores)]]
+            yield (scores := scores + learned["rate"] * np.array(steps)).T
 
     def _scores(self, X: Any) -> Array:
         start, rate = self.model_.learned["start"].ravel(), self.model_.learned["rate"]

@@ -13,7 +13,7 @@ from ..core.id3 import id3
 from ..core.leaf import class_shares
 from ..core.tree import Tree
 from ..engine.attributes import with_attributes, with_room
-from ..engine.dealing import find_routes
+from ..engine.dealing import find_routes, note_leaves
 from ..engine.primitives import NONE, Array, read_only
 from ..engine.waiting import start_waiting, still_waiting
 from ..engine.workspace import GrowingTree, fitted_nodes, new_tree, with_own_room, with_target
@@ -60,6 +60,14 @@ class Grower(AbstractContextManager["Grower"]):
         if target.n_classes and not target.by_errors:
             grown.nodes["risk"] = grown.nodes["weight"] * grown.nodes["impurity"]
         return grown._replace(value=class_shares(grown.value)) if target.n_classes else grown
+
+    def leaves_of_last(self, tree: Tree) -> Array:
+        """`apply` on the training table. If no row was left out, growth has sorted them already."""
+        if tree.nodes["n_rows"][0] < len(rows := self.own.tree.rows):
+            return tree.apply(self.data.table.x)
+        leaves = np.empty(len(rows), np.intp)
+        note_leaves(tree.nodes, rows, np.zeros(len(tree.nodes), np.intp), leaves)
+        return leaves
 
     def each(self, weights: Iterable[Array], seeds: Sequence[int], unit: str) -> Iterator[Tree]:
         """A tree for each set of weights, in order, wherever they were grown."""
