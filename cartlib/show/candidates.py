@@ -50,7 +50,7 @@ def log_scan(tree: GrowingTree, j: int, turn: int, moves: Array) -> int:
 
 
 def splits_on(tree: GrowingTree, schema: Schema, j: int) -> Iterator[pd.DataFrame]:
-    x, column, (missing, _, is_category) = tree.x.column(j), schema.columns[j], tree.columns[j]
+    x, column, (missing, _, is_category, _) = tree.x.column(j), schema.columns[j], tree.columns[j]
     values = np.arange(missing) if is_category else np.unique(x[~np.isnan(x)])
     ranks, root, turn = values.searchsorted(x), tree.nodes[0], 0
     present, moves = {*ranks[tree.weight > 0].tolist()}, np.zeros(len(tree.room.spare), MOVE)
