@@ -34,15 +34,16 @@ class SortedTable(NamedTuple):
     edges: Array  # edges[j, b]: in column j, the highest value of bin b and the lowest of the next
 
 
-def few_values(n_rows: int, n_leaves: int, n_classes: int, share_searched: float) -> int:
+def few_values(x: Matrix, n_searched: int, n_leaves: int, n_slots: int) -> int:
     """Up to how many values counting a column beats keeping it.
 
-    Keeping costs time for each row of every node; counting, for each cell of a node that searches.
+    Keeping costs time for each row of every node; counting, for each cell of a node that searches
+    the column. That pays while nodes are large, and their cells fit in the cache.
     """
-    if share_searched < 1 / 8:
+    if (share := n_searched / x.n_columns) < 1 / 8:
         return 2**14
-    if_shallow = min(4 * n_rows / n_leaves / share_searched, n_rows / 4, 2**14) / max(n_classes, 1)
-    return max(int(if_shallow), min(FEW, n_rows // 16))
+    n_cells = min(x.n_rows * min(4 / n_leaves / share, 1 / 4), 2**19 / n_searched, 2**14)
+    return max(int(n_cells / n_slots), min(FEW, x.n_rows // 16))
 
 
 def sort_table(

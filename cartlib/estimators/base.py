@@ -101,9 +101,11 @@ class Estimator(BaseEstimator):
                 name = one_of("criterion", criterion, CLASS_CRITERIA, ", or a function")
                 target = Target(codes, len(classes), CLASS_CRITERIA[name], by_errors)
         limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
-        n_levels, share = schema.n_levels(*self._subset_kinds), limits.max_features / x.n_columns
+        n_levels = schema.n_levels(*self._subset_kinds)
         max_bins = whole("max_bins", vars(self).get("max_bins"), 2, 0)
-        few = few_values(x.n_rows, limits.most_leaves(x.n_rows), target.n_classes, share)
+        few = few_values(
+            x, limits.max_features, limits.most_leaves(x.n_rows), target.n_classes or 1
+        )
         run_all = partial(in_threads, n_jobs=n_jobs if x.cells.size > 250_000 else 1)
         table = sort_table(x, n_levels, weight, few, max_bins, run_all)
         name = "y" if getattr(y, "name", None) in (None, "") else str(y.name)
