@@ -1,5 +1,6 @@
 """The folds that the parameter `cv` asks for."""
 
+from itertools import accumulate
 from numbers import Integral
 from threading import Lock
 from typing import Any
@@ -42,12 +43,19 @@ def make_folds(cv: Any, X: Any, target: Target, weight: Array, seed: int) -> lis
     sizes = np.bincount(labels[rows]) if target.n_classes else np.zeros(1)
     if target.n_classes and sizes[sizes > 0].min() >= n_folds:
         pairs = StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(rows, labels[rows])
-        return [Fold(rows[train], rows[test]) for train, test in pairs]
+        return each_held_out([rows[test] for _, test in pairs])
     with SHUFFLING:
         SHUFFLER.seed(seed)
-        rows, turn = SHUFFLER.permutation(rows), np.arange(len(rows)) % n_folds
+        rows = SHUFFLER.permutation(rows)
     if target.n_classes:  # some class is too small for StratifiedKFold: deal class after class
         rows = rows[np.argsort(labels[rows], kind="stable")]
-    else:  # the folds of a shuffled KFold, which on a small table takes as long as two trees
-        turn.sort()
-    return [Fold(rows[turn != k], rows[turn == k]) for k in range(n_folds)]
+        return each_held_out([rows[k::n_folds] for k in range(n_folds)])
+    return each_held_out(np.array_split(rows, n_folds))  # as a shuffled KFold, which is slow
+
+
+def each_held_out(parts: list[Array]) -> list[Fold]:
+    """Listed twice over, the parts hold every fold's other rows in one piece, with no copy."""
+    twice, stops = np.concatenate(parts * 2), accumulate(map(len, parts))
+    return [
+        Fold(twice[i:][: len(twice) // 2 - len(p)], p) for i, p in zip(stops, parts, strict=True)
+    ]
