@@ -136,3 +136,12 @@ def test_max_features_draws_columns_evenly_and_goes_on_past_constant_ones():
         for seed in range(300)
     ]
     np.testing.assert_allclose(np.mean(roots, axis=0), [1 / 3, 1 / 3, 0, 1 / 3], atol=0.09)
+
+
+@pytest.mark.parametrize("kind", [RegressionTree, ClassificationTree, ID3Tree])
+def test_folds_that_sort_a_huge_table_afresh_score_the_same(kind, monkeypatch):
+    X, y, w = oracle.random_table(2, 300, 0 if kind is RegressionTree else 3)
+    X["f"] = np.random.default_rng(0).normal(size=len(y)) + y
+    expected = kind(alpha="cv").fit(X, y, w).cv_results_
+    monkeypatch.setattr("cartlib.estimators.trees.HUGE", 0)
+    pd.testing.assert_frame_equal(kind(alpha="cv").fit(X, y, w).cv_results_, expected)

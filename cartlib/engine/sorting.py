@@ -58,14 +58,24 @@ def sort_table(
     table = SortedTable(x, columns, order, ranks, edges)
 
     def sort_some(span: tuple[int, int]) -> None:
-        room = *np.empty((2, n), ENTRY), np.empty(n), np.empty(2**MAX_BITS, np.uint32)
-        sort_columns(table, read_only(weight), span, few, room)
+        sort_columns(table, read_only(weight), span, few, room_to_sort(n))
 
     step = max(1, 250_000 // n)
     run_all(sort_some, [(j, min(j + step, p)) for j in range(0, p, step)])
     counted = np.flatnonzero(columns["counted"] != KEPT)
     columns["counted"][counted] = np.arange(len(counted))
     return SortedTable(x, columns, order, np.ascontiguousarray(ranks[counted].T), edges)
+
+
+def sort_again(table: SortedTable, weight: Array) -> None:
+    """Restore the kept columns' order, after a tree has used it up."""
+    table = table._replace(ranks=np.empty((table.x.n_columns, 0), np.uint16))
+    for j in np.flatnonzero(table.columns["counted"] == KEPT).tolist():
+        sort_columns(table, read_only(weight), (j, j + 1), 0, room_to_sort(len(weight)))
+
+
+def room_to_sort(n: int) -> Any:
+    return *np.empty((2, n), ENTRY), np.empty(n), np.empty(2**MAX_BITS, np.uint32)
 
 
 @compiled

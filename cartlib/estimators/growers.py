@@ -15,6 +15,7 @@ from ..core.tree import Tree
 from ..engine.attributes import with_attributes, with_room
 from ..engine.dealing import find_routes, note_leaves
 from ..engine.primitives import NONE, Array, read_only
+from ..engine.sorting import sort_again
 from ..engine.waiting import start_waiting, still_waiting
 from ..engine.workspace import GrowingTree, fitted_nodes, new_tree, with_own_room, with_target
 from .base import Training
@@ -32,7 +33,7 @@ class Grower(AbstractContextManager["Grower"]):
 
     def __init__(self, data: Training, alone: bool = False, choice: str = "") -> None:
         self.data, self.alone, self.choice = data, alone, choice
-        self.own, self.halted = threading.local(), np.zeros(1, bool)
+        self.own, self.halted, self.has_planted = threading.local(), np.zeros(1, bool), False
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.data, self.alone, self.choice)
@@ -82,6 +83,9 @@ class Grower(AbstractContextManager["Grower"]):
         if not hasattr(self.own, "tree"):
             how = self.capacity(), self.alone, self.halted
             self.own.tree = new_tree(table, target, limits, *how)
+        if self.alone and self.has_planted:
+            sort_again(table, self.data.weight)
+        self.has_planted = True
         tree = with_target(self.own.tree, target.y if y is None else y, weight)
         plant(tree, read_only(table.order), seed)
         return tree

@@ -24,6 +24,8 @@ from .growers import Grower, ID3Grower
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+HUGE = 10_000_000  # cells. Past this, folds sort the table afresh, to spare a copy of its order
+
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class TreeEstimator(Estimator):
@@ -53,7 +55,8 @@ class TreeEstimator(Estimator):
         one_of("rule", self.rule, ("min", "1se"))
         data = self._prepare(X, y, sample_weight)
         folds = make_folds(self.cv, X, data.target, data.weight, data.seed) if by_cv else []
-        with self._grower(data, alone=not by_cv) as grower:
+        is_huge = data.table.x.cells.size > HUGE and data.n_jobs == 1
+        with self._grower(data, alone=is_huge or not by_cv) as grower:
             model = data.model(grower(data.weight, data.seed, n_jobs=data.n_jobs))
             model = model._replace(fingerprint=data.fingerprint())
             if self.alpha is not None:
