@@ -7,7 +7,7 @@ from .primitives import Array
 
 def draw_by_weight(rows: Array, weight: Array, rng: np.random.Generator) -> Array:
     """As many draws as there are rows, with replacement."""
-    if weight.min() == weight.max():
+    if not np.count_nonzero(weight != weight[0]):
         return rows[rng.integers(len(rows), size=len(rows))]
     return rng.choice(rows, len(rows), p=weight / weight.sum())
 

@@ -174,7 +174,7 @@ def in_order(levels: Sequence[Any]) -> list[Any]:
 
 def recode(codes: Array, found: Sequence[Any], levels: Sequence[Any]) -> Array:
     position = {None: np.nan} | {level: i for i, level in enumerate(levels)}
-    return np.array([position.get(level, UNSEEN) for level in found] + [np.nan])[codes]
+    return np.array([position.get(level, UNSEEN) for level in found] + [np.nan]).take(codes)
 
 
 def to_numbers(where: str, series: pd.Series, kind: str) -> tuple[Column, Array]:
@@ -252,6 +252,9 @@ def convert_column(where: str, series: pd.Series, column: Column) -> Array:
     if column.kind == "number" and is_plain(series.dtype):
         return series.values
     if column.kind in ("category", "ordered"):
+        array = series.array
+        if isinstance(array, pd.Categorical) and {*array.categories.tolist()} <= {*column.levels}:
+            return recode(array.codes, array.categories.tolist(), column.levels)
         codes, found = distinct(where, series)
         if column.levels and not set(found).issubset(column.levels):
             found = as_in_training(where, found, column.levels)
@@ -289,7 +292,7 @@ def check_size(table: pd.DataFrame | Array, x: Array, schema: Schema) -> None:
     cells = x.ravel("K")
     if np.fmin.reduce(cells) > -(2**53) and np.fmax.reduce(cells) < 2**53:
         return
-    for j in np.flatnonzero((np.abs(x) >= 2**53).any(axis=0)).tolist():
+    for j in np.flatnonzero(np.fmax(np.fmax.reduce(x), -np.fmin.reduce(x)) >= 2**53).tolist():
         where, kind = schema.where(j), schema.columns[j].kind
         if kind in ("number", "boolean") and np.isinf(x[:, j]).any():
             raise ValueError(
