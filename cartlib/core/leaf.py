@@ -22,12 +22,8 @@ def leaf_mean(y: Array, weight: Array, rows: Array) -> float:
 def fit_mean(tree: GrowingTree, node: Node) -> None:
     """A regression leaf predicts its mean, and risks its RSS. The scan gets each residual."""
     mean = leaf_mean(tree.y, tree.weight, stretch(tree.rows, node))
-    drift, all_equal = set_residuals(tree, node, mean, 0.0)
-    if node.weight * drift * drift > 1e-26 * node.risk:  # rounding has moved the mean
-        set_residuals(tree, node, mean, drift)
-    tree.totals[node.number, 0] = tree.y[tree.rows[node.start]] if all_equal else mean
-    node.risk *= not all_equal
-    node.impurity = node.risk / node.weight
+    mean, rss = set_residuals(tree, node, mean)
+    tree.totals[node.number, 0], node.risk, node.impurity = mean, rss, rss / node.weight
 
 
 def fit_classes(tree: GrowingTree, node: Node) -> None:

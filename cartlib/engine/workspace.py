@@ -220,15 +220,18 @@ def set_item(item: Any, weight: float, amount: float, slot: float) -> None:
     item.weight, item.amount, item.slot, item.n_rows = weight, amount, slot, 1
 
 
-def set_residuals(tree: GrowingTree, node: Node, mean: float, drift: float) -> tuple[float, bool]:
-    """Set a node's items, weight and RSS. Return the mean residual, and whether all y are equal."""
-    rows, items = stretch(tree.rows, node), stretch(tree.items, node)
-    total, total_weight, rss, first, all_equal = 0.0, 0.0, 0.0, tree.y[rows[0]], True
-    for i in range(len(rows)):
-        weight, y = tree.weight[rows[i]], tree.y[rows[i]]
-        residual = y - mean - drift
-        set_item(items[i], weight, weight * residual, 0)
-        total, total_weight = total + weight * residual, total_weight + weight
-        rss, all_equal = rss + weight * residual * residual, all_equal & (y == first)
-    node.weight, node.risk = total_weight, rss
-    return total / total_weight, all_equal
+def set_residuals(tree: GrowingTree, node: Node, mean: float) -> tuple[float, float]:
+    """Set a node's weight and items. Return its mean and RSS, exactly so if all y are equal."""
+    rows, items, drift = stretch(tree.rows, node), stretch(tree.items, node), 0.0
+    for _ in range(2):  # again if the residuals do not sum to zero, as rounding has moved the mean
+        total, total_weight, rss, first, all_equal = 0.0, 0.0, 0.0, tree.y[rows[0]], True
+        for i in range(len(rows)):
+            weight, y = tree.weight[rows[i]], tree.y[rows[i]]
+            residual = y - mean - drift
+            set_item(items[i], weight, weight * residual, 0)
+            total, total_weight = total + weight * residual, total_weight + weight
+            rss, all_equal = rss + weight * residual * residual, all_equal & (y == first)
+        node.weight, drift = total_weight, total / total_weight
+        if total * drift <= 1e-26 * rss:
+            break
+    return (first, 0.0) if all_equal else (mean, rss)
