@@ -143,9 +143,8 @@ def sweep(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, reached: Arr
             values = x.cells[cell_of(x, block.start, node.column) :]
             for i in range(len(reached)):
                 branch = branch_taken(test, test, values[i])
-                reached[i] = (
-                    first_child + branch if (reached[i] == t) & (branch != NONE) else reached[i]
-                )
+                moves = (reached[i] == t) & (branch != NONE)
+                reached[i] = first_child + branch if moves else reached[i]
 
 
 def add_values(tree: FlatTree, b: int, block: Any, room: Descent) -> None:

@@ -41,10 +41,8 @@ class Training(NamedTuple):
 
     def for_stump(self, values: Array, n_levels: int, min_samples_leaf: int) -> "Training":
         """One column in place of the table, for one split that no other limit can refuse."""
-        run_all = partial(in_threads, n_jobs=1)
-        table = sort_table(
-            Matrix.of(values[:, None]), np.array([n_levels]), self.weight, 0, 0, run_all
-        )
+        x, run_all = Matrix.of(values[:, None]), partial(in_threads, n_jobs=1)
+        table = sort_table(x, np.array([n_levels]), self.weight, 0, 0, run_all)
         limits = Limits(1, 2, min_samples_leaf, 0, 0.0, 1, many_levels=max(2, int(n_levels)))
         return self._replace(table=table, limits=limits)
 
@@ -101,11 +99,9 @@ class Estimator(BaseEstimator):
                 name = one_of("criterion", criterion, CLASS_CRITERIA, ", or a function")
                 target = Target(codes, len(classes), CLASS_CRITERIA[name], by_errors)
         limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
-        n_levels = schema.n_levels(*self._subset_kinds)
         max_bins = whole("max_bins", vars(self).get("max_bins"), 2, 0)
-        few = few_values(
-            x, limits.max_features, limits.most_leaves(x.n_rows), target.n_classes or 1
-        )
+        n_levels, n_leaves = schema.n_levels(*self._subset_kinds), limits.most_leaves(x.n_rows)
+        few = few_values(x, limits.max_features, n_leaves, target.n_classes or 1)
         run_all = partial(in_threads, n_jobs=n_jobs if x.cells.size > 250_000 else 1)
         table = sort_table(x, n_levels, weight, few, max_bins, run_all)
         name = "y" if getattr(y, "name", None) in (None, "") else str(y.name)

@@ -55,7 +55,6 @@ def make_folds(cv: Any, X: Any, target: Target, weight: Array, seed: int) -> lis
 
 def each_held_out(parts: list[Array]) -> list[Fold]:
     """Listed twice over, the parts hold every fold's other rows in one piece, with no copy."""
-    twice, stops = np.concatenate(parts * 2), accumulate(map(len, parts))
-    return [
-        Fold(twice[i:][: len(twice) // 2 - len(p)], p) for i, p in zip(stops, parts, strict=True)
-    ]
+    twice, n = np.concatenate(parts * 2), sum(map(len, parts))
+    stops = accumulate(map(len, parts))
+    return [Fold(twice[i : i + n - len(part)], part) for i, part in zip(stops, parts, strict=True)]

@@ -27,8 +27,8 @@ CELLS_PER_CALL = 16_000_000  # compiled code returns this often, to share work a
 class Grower(AbstractContextManager["Grower"]):
     """Grows CART trees on one table. Each thread keeps its arrays from tree to tree.
 
-    A tree grown `alone` uses up the table's order, in place of a copy. Leaving a grower's `with`
-    block, as on an interrupt, stops every thread that still works for it.
+    A tree grown `alone` uses up the table's order, in place of a copy, so the next must sort again.
+    Leaving a grower's `with` block, as on an interrupt, stops every thread that still works for it.
     """
 
     def __init__(self, data: Training, alone: bool = False, choice: str = "") -> None:
