@@ -57,6 +57,8 @@ lecture.setup()
 lecture.source(cartlib.core.forest.bootstrap, cartlib.core.forest.average)
 
 # %% [markdown]
+# `total_of` adds up, for each row, the values of its leaves in all the trees.
+#
 # No table is copied. Like a fold in lecture 04, a bootstrap sample is just a set of weights: two
 # for a row drawn twice, zero for one never drawn. So every tree uses the one sort made at the
 # start. The rows are equally likely unless you weight them. The package does bagging with its
@@ -221,10 +223,10 @@ lecture.source(cartlib.core.boost.boost)
 
 # %% [markdown]
 # `score` is $h$, and starts at the mean. `grow` fits a small regression tree to whatever it is
-# given, here the residuals, and `rate` is $\eta$. `yield` hands over one tree and pauses, so the
-# loop runs for as many stages as are asked for. The `loss` says what a score predicts, and how far
-# each leaf should step. For squared error the score *is* the prediction, and a leaf's mean residual
-# is already its best step.
+# given, here the residuals. The tree's fitted values are its predictions for those same rows, and
+# `rate` is $\eta$. `yield` hands over one tree and pauses, so the loop runs for as many stages as
+# are asked for. The `loss` says what a score predicts, and how far each leaf should step. For
+# squared error the score *is* the prediction, and a leaf's mean residual is already its best step.
 #
 # The residual is also the downhill slope, or negative *gradient*, of the loss
 # $\frac{1}{2} (y - h)^2$ with respect to $h$. Hence the full name, **gradient boosting**, and hence
@@ -254,12 +256,38 @@ figures.learning_rates(
     {rate: [by_stage(m, mse, *split) for split in splits] for rate, m in models.items()}
 )
 
+
 # %% [markdown]
 # With $\eta = 1$ the first tree is the best, and the rest fit noise: the test error climbs from
 # 0.24 to 0.37. Small steps reach 0.19, and then drift upwards only slowly. A smaller rate needs
 # more stages to get there. So choose a small rate, and pick the number of stages on held-out rows.
 # Setting `subsample` below one shows each tree only a random part of the rows, which often helps
 # too.
+#
+# ## Why today's boosters bin
+#
+# Hundreds of stages scan the same rows. So LightGBM and XGBoost first group each feature's values
+# into **bins** of about equally many rows, and cut only between bins. A node just adds up its
+# residuals in each bin, and the scan moves whole bins to the left, with no sorted lists to deal
+# out. Better still, one child's sums are its parent's minus its sibling's, so only the smaller
+# child's rows are counted. `max_bins` does the same here. What does the coarseness cost? We
+# simulate five tables, each with thousands of values in every feature.
+
+# %% slide="A few dozen bins predict about as well as every cut"
+def binned_error(max_bins, seed):
+    train, test = (make_friedman1(2000, noise=1, random_state=2 * seed + i) for i in (0, 1))
+    guess = GradientBoostingRegressor(max_bins=max_bins).fit(*train).predict(test[0])
+    return np.mean((test[1] - guess) ** 2)
+
+
+runs = {n or "every cut": [binned_error(n, s) for s in range(5)] for n in (4, 16, 64, 255, None)}
+pd.DataFrame(runs).agg(["mean", "min", "max"]).rename_axis(index="test MSE", columns="bins")
+
+# %% [markdown]
+# Four bins are too few: the test error is 4.131, against 1.966 with every cut. But sixteen already
+# give 2.022, and beyond that the columns differ by less than one table does from the next. A
+# threshold that is slightly off does little harm, since later stages repair it. So the usual 255
+# bins cost almost nothing here, and on a large table they make the fit several times faster.
 #
 # ## Variable importance
 #
