@@ -29,6 +29,7 @@ FIRST |= {"forest": "10", "boost": "10", "luck": "10", "tree": "00 08", "scan": 
 # For those with no sign, or whose last is in a tolerance or a side case: what to replace.
 BY_HAND = {
     "Tree.apply": ("return room.reached", "return room.reached // 2"),
+    "total_of": ("return room.total", "return room.total / 2"),
     "Tree.predict": ("self.apply(x)", "self.apply(x) // 2"),
     "Tree.gain_by_column": ("splits['gain']", "splits['weight']"),
     "scan": ("range(order.n_cuts)", "range(order.n_cuts // 2)"),
