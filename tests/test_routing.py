@@ -57,11 +57,19 @@ def test_every_row_ends_where_it_would_alone(model, n_classes, categories):
     cells = np.column_stack([x.column(j) for j in range(x.n_columns)])
     expected = np.array([walk_alone(fitted.tree, row) for row in cells])
     assert len(set(expected)) > 3
-    for n in (1, 7, 30_011):  # the last takes several blocks
+    for n in (1, 7, 300, 30_011):  # the last takes several blocks
         rows = np.random.default_rng(n).integers(0, len(X), n)
         for order in "CF":
             reached = fitted.tree.apply(Matrix.of(np.asarray(cells[rows], order=order)))
             np.testing.assert_array_equal(reached, expected[rows])
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_many_rows_go_down_a_long_chain(sign):
+    X, y = sign * np.arange(90.0)[:, None], 4.0 ** np.arange(90)
+    tree = RegressionTree().fit(X, y)
+    assert tree.get_depth() == 89
+    np.testing.assert_array_equal(tree.predict(np.tile(X, (20, 1))), np.tile(y, 20))
 
 
 @pytest.mark.parametrize("categories", [False, True])

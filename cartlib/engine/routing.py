@@ -1,16 +1,16 @@
-"""Take rows down fitted trees: node by node, each with all the rows that reach it."""
+"""Take rows down fitted trees: in groups while many share a node, and then one by one."""
 
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .matrix import UNSEEN, Matrix, cell_of
-from .nodes import ROUTE, FlatTree, Node, Trees, tree_at
+from .matrix import UNSEEN, Matrix, cell_of, value_at
+from .nodes import RIGHT, ROUTE, FlatTree, Node, Trees, tree_at
 from .primitives import NONE, Array, prefetch, record, signed, unsigned
 from .sorting import copy_into
 
-# Rows that wait at a node, whose branches are known to lie from `low` up to `high`.
-GROUP = record(node="i4", low="i4", high="i4", start="u4", stop="u4")
+GROUP = record(node="i4", start="u4", stop="u4")  # the rows that wait at a node
+FEW_ROWS = 12  # a smaller group is faster walked than halved
 LARGEST_BLOCK, NO_TOTAL = 200_000, np.empty(0)
 
 
@@ -42,7 +42,7 @@ class Descent(NamedTuple):
         n, total = min(x.n_rows, LARGEST_BLOCK), np.empty((x.n_rows, len(start)))
         total[:] = start
         rows, spare, sides = np.empty((3, n), np.uint32)
-        groups, routes = np.empty(n + 2, GROUP), np.empty(min(32 * n, 2**16), ROUTE)
+        groups, routes = np.empty(64, GROUP), np.empty(min(32 * n, 2**16), ROUTE)
         return cls(np.empty(x.n_rows, np.intp), total, rate, rows, (spare, sides), groups, routes)
 
 
@@ -102,36 +102,49 @@ def halve_apart(
     return signed(n_low)
 
 
-def add_group(group: Any, nodes: Array, t: int, low: int, high: int, start: int, stop: int) -> bool:
-    """Rows with one branch left take it. Where values may have no branch, NONE counts as one."""
-    if high - low == 1 and low != NONE:
-        t = nodes[t].first_child + low if t != NONE else 0
-        low, high = min(nodes[t].fallback, 0), nodes[t].n_children
-    group.node, group.low, group.high, group.start, group.stop = t, low, high, start, stop
-    for k in range(3):  # two children lie across that many cache lines
-        prefetch(nodes, nodes[t].first_child + k)
-    return start < stop
-
-
-def follow_groups(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, room: Descent) -> None:
-    """Halve a group's branches, and its rows with them, until they can go no further."""
-    nodes, groups = tree.nodes, room.groups
+def follow_groups(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, room: Descent) -> Array:
+    """Halve each node's rows while they are many. Return those that have further to go."""
+    groups, n_groups, n_going = room.groups, 1, unsigned(0)
     for i in range(len(block)):
         room.rows[i] = block.start + i
-    n = signed(add_group(groups[0], nodes, NONE, 0, 1, 0, len(block)))
-    while n:
-        group, n = groups[n - 1], n - 1
-        t, low, high, start, stop = group.node, group.low, group.high, group.start, group.stop
-        node, rows, middle = nodes[t], room.rows[start:stop], (low + high) >> 1
-        if high == 0:
-            for row in rows:
-                room.reached[row] = t
+    groups[0].node, groups[0].start, groups[0].stop = 0, 0, len(block)
+    while n_groups:
+        group, low = groups[n_groups - 1], groups[n_groups]
+        node, rows = tree.nodes[group.node], room.rows[group.start : group.stop]
+        has_two_ways = node.n_children == 2 and node.fallback != NONE
+        if len(rows) < FEW_ROWS or not has_two_ways or n_groups + 1 == len(groups):
+            for row in rows:  # groups end from left to right, so none that waits is overwritten
+                room.reached[row], room.rows[n_going] = group.node, row
+                n_going += unsigned(node.n_children > 0)
+            n_groups -= 1
             continue
+        for k in range(3):  # two children lie across that many cache lines
+            prefetch(tree.nodes, node.first_child + k)
         routes = routes_of(tree, node, room.routes[: 32 * len(rows)])
         test = test_of(node, routes, len(routes))
-        n_low = halve_apart(branch_taken, test, x, rows, middle, room.spare)
-        n += add_group(groups[n], nodes, t, middle, high, start + n_low, stop)
-        n += add_group(groups[n], nodes, t, low, middle, start, start + n_low)
+        n_low = halve_apart(branch_taken, test, x, rows, RIGHT, room.spare)
+        low.node, low.start, low.stop = node.first_child, group.start, group.start + n_low
+        group.node, group.start, n_groups = node.first_child + RIGHT, low.stop, n_groups + 1
+    return room.rows[:n_going]
+
+
+def walk_apart(branch_taken: Any, tree: FlatTree, x: Matrix, rows: Array, reached: Array) -> None:
+    """Each row takes a step in turn, so that their waits for memory overlap."""
+    nodes, n_moving = tree.nodes, len(rows)
+    while n_moving:
+        batch, n_moving = rows[:n_moving], 0
+        for row in batch:
+            node = nodes[unsigned(reached[row])]
+            branch = branch_taken(tree, node, value_at(x, row, node.column))
+            if branch != NONE:
+                reached[row], rows[unsigned(n_moving)] = node.first_child + branch, row
+                n_moving += 1
+                prefetch(nodes, node.first_child + branch)
+        batch, n_moving = rows[:n_moving], 0
+        for row in batch:  # drop the rows that have reached a leaf
+            node, rows[unsigned(n_moving)] = nodes[unsigned(reached[row])], row
+            n_moving += node.n_children > 0
+            prefetch(x.cells, cell_of(x, row, node.column))
 
 
 def sweep(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, reached: Array) -> None:
@@ -165,6 +178,8 @@ def descend(branch_taken: Any, trees: Trees, x: Matrix, room: Descent) -> None:
             if len(tree.nodes) < 32 and len(tree.routes) == 0 and x.row_step == 1:
                 sweep(branch_taken, tree, x, block, room.reached[first : block.stop])
             else:
-                follow_groups(branch_taken, tree, x, block, room)
+                rows = follow_groups(branch_taken, tree, x, block, room)
+                for i in range(0, len(rows), 256):
+                    walk_apart(branch_taken, tree, x, rows[i : i + 256], room.reached)
             if room.total.size:
                 add_values(tree, b, block, room)
