@@ -4,6 +4,7 @@ import importlib.util
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,7 @@ def fit_or_predict(model, row, X, y):
     if not row.predict:
         return best_time(lambda: model.fit(X, y))[0]
     model.fit(X[: row.predict], y[: row.predict])
-    return best_time(lambda: model.predict(X))[0]
+    return best_time(partial(model.predict, X[-row.last :]))[0]
 
 
 def mean_leaves(model):
@@ -107,7 +108,7 @@ def run_ydf(row, X, y):
         learner = ydf.CartLearner(validation_ratio=0.0, **settings)
     if row.predict:
         model = learner.train(table[: row.predict], verbose=0)
-        seconds, _ = best_time(lambda: model.predict(table, num_threads=1))
+        seconds, _ = best_time(partial(model.predict, table[-row.last :], num_threads=1))
     else:
         seconds, model = best_time(lambda: learner.train(table, verbose=0))
     return seconds, (model.num_nodes() / model.num_trees() + 1) / 2

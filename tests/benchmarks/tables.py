@@ -27,6 +27,7 @@ class Row:
     depth: int = 30
     features: float | str = 1 / 3  # searched at each node of a forest
     predict: int = 0  # if given, fit on this many rows, and time the prediction of all
+    last: int = 0  # or of this many, from the end
 
 
 def simulated(n, p=20, values=0, classes=0, missing=0.0, categories=False, seed=0):
@@ -125,6 +126,7 @@ MORE = [
     Row(
         "boosting, two classes: 30,000 flights", real(30_000, labels=(0, 1)), "boosting", "gini", 3
     ),
+    Row("a tree predicts 5,000 new flights", real(105_000), predict=100_000, last=5000),
     Row("a tree labels 327,346 flights", real(labels=LATE), criterion="entropy", predict=100_000),
     Row("a tree predicts 327,346 flights, with text", real(None, MIXED), predict=100_000),
     Row("a tree predicts 100,000 × 20 text", partial(worded, 100_000, "str"), predict=100_000),
@@ -133,6 +135,7 @@ MORE = [
         partial(worded, 100_000, "category"),
         predict=100_000,
     ),
+    Row("a forest of 50 predicts 1,000 × 20", sim(31_000), "forest", predict=30_000, last=1000),
     Row("a forest of 50 predicts 100,000 × 20", sim(100_000), "forest", predict=30_000),
     Row("a forest of 50 predicts 100,000 flights", real(100_000), "forest", predict=30_000),
     Row("100 stages predict 100,000 × 20", sim(100_000), "boosting", depth=3, predict=30_000),
