@@ -42,8 +42,10 @@ def few_values(x: Matrix, n_searched: int, n_leaves: int, n_slots: int) -> int:
     """
     if (share := n_searched / x.n_columns) < 1 / 8:
         return 2**14
-    n_cells = min(x.n_rows * min(4 / n_leaves / share, 1 / 4), 2**19 / n_searched, 2**14)
-    return max(int(n_cells / n_slots), min(FEW, x.n_rows // 16))
+    leaf = x.n_rows / n_leaves
+    pays = max(FEW * min(leaf, 5), 4 * leaf) / share / max(n_slots - 1, 1)  # fitted to timings
+    fits = min(x.n_rows / 4, 2**19 / n_searched, 2**14) / n_slots
+    return max(int(min(pays, fits)), min(FEW, x.n_rows // 16))
 
 
 def sort_table(
