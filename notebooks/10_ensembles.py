@@ -287,7 +287,8 @@ pd.DataFrame(runs).agg(["mean", "min", "max"]).rename_axis(index="test MSE", col
 # Four bins are too few: the test error is 4.131, against 1.966 with every cut. But sixteen already
 # give 2.022, and beyond that the columns differ by less than one table does from the next. A
 # threshold that is slightly off does little harm, since later stages repair it. So the usual 255
-# bins cost almost nothing here, and on a large table they make the fit several times faster.
+# bins cost almost nothing here, and on a large table of such features they make the fit several
+# times faster.
 #
 # ## Variable importance
 #
