@@ -75,7 +75,7 @@ def test_of(node: Node, routes: Array, n_routes: int) -> Test:
 def routes_of(tree: FlatTree, node: Node, room: Array) -> Array:
     """A node's routes. Given the room, absent levels are listed too, which saves the search."""
     met = tree.routes[node.first_route : node.first_route + node.n_routes]
-    if not len(met) or node.fallback == NONE or met[-1].level >= len(room):
+    if not len(met) or met[-1].level >= len(room):
         return met
     for level in range(met[-1].level + 1):
         room[level].level, room[level].branch = level, node.fallback
