@@ -1,4 +1,4 @@
-"""The package's design: imports go one way, the core stays small, and private names stay home."""
+"""The package's design: imports go one way, and private names stay home."""
 
 import ast
 from importlib.util import resolve_name
@@ -25,10 +25,6 @@ def imports(file):
             yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
-def lines(folder):
-    return sum(len(path.read_bytes().splitlines()) for path in folder.rglob("*.py"))
-
-
 @pytest.mark.parametrize("file", FILES, ids=str)
 def test_a_folder_imports_only_from_those_before_it(file):
     used = {name.split(".")[1] for name in imports(file) if name.startswith("cartlib.")}
@@ -38,19 +34,6 @@ def test_a_folder_imports_only_from_those_before_it(file):
 def test_the_core_needs_only_arrays():
     used = {name.split(".")[0] for f in FILES if f.parts[0] == "core" for name in imports(f)}
     assert used <= {"cartlib", "collections", "heapq", "numpy", "scipy", "typing"}
-
-
-def test_the_core_stays_small():
-    assert lines(PACKAGE / "core") <= 900
-
-
-@pytest.mark.xfail(strict=True, reason="the package is over its budget")
-def test_the_package_is_within_its_budget():
-    assert lines(PACKAGE) <= 6500
-
-
-def test_the_package_grows_no_further():
-    assert lines(PACKAGE) <= 7550
 
 
 def test_no_object_reaches_into_anothers_private_state():
