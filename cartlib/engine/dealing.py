@@ -6,7 +6,7 @@ import numpy as np
 
 from .compiler import compiled
 from .counting import deal_counts
-from .lineup import mix
+from .lineup import random_bits
 from .nodes import NO_ROUTES, ROUTE, Node
 from .primitives import NONE, Array, claim, signed, unsigned
 from .routing import halve_apart, test_of
@@ -18,7 +18,7 @@ def deal_rows(branch_taken: Any, tree: GrowingTree, node: Node) -> Array:
     """Make a node's children. The first takes every row, and hands half on, and so on."""
     node.first_child = claim(tree.n_nodes, node.n_children)
     for branch in range(node.n_children):
-        seed = mix(node.seed - unsigned(branch + 1))
+        seed = random_bits(node, len(tree.columns) + branch)  # those before it draw the columns
         new_node(tree, node.first_child + branch, node.depth + 1, seed)
     born, half = children(tree, node), 1 << bits_for(node.n_children) - 1
     born[0].start, born[0].n_rows = node.start, node.n_rows
