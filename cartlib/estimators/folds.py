@@ -47,8 +47,9 @@ def make_folds(cv: Any, X: Any, target: Target, weight: Array, seed: int) -> lis
     with SHUFFLING:
         SHUFFLER.seed(seed)
         rows = SHUFFLER.permutation(rows)
+        turn_of_class = SHUFFLER.permutation(target.n_classes)
     if target.n_classes:  # some class is too small for StratifiedKFold: deal class after class
-        rows = rows[np.argsort(labels[rows], kind="stable")]
+        rows = rows[np.argsort(turn_of_class[labels[rows]], kind="stable")]
         return each_held_out([rows[k::n_folds] for k in range(n_folds)])
     return each_held_out(np.array_split(rows, n_folds))  # as a shuffled KFold, which is slow
 
