@@ -109,6 +109,36 @@ def test_a_common_value_takes_one_bin_and_a_category_keeps_its_levels():
     np.testing.assert_allclose(model.predict(X), y)
 
 
+@pytest.mark.parametrize("max_bins", [2, 16, 40])
+def test_rare_values_are_parted_from_a_common_one_on_either_side(max_bins):
+    rare = np.random.default_rng(0).uniform(1, 2, 50)
+    for sign in (1, -1):
+        x = np.append(np.zeros(950), sign * rare)[:, None]
+        y = x[:, 0] != 0
+        model = boosted(x, y, max_bins=max_bins, n_estimators=1, learning_rate=1)
+        assert model.score(x, y) == pytest.approx(1)
+        every_cut = boosted(x, x[:, 0], max_bins=max_bins, n_estimators=1, max_depth=None)
+        assert len(cuts(every_cut)["x0"]) == max_bins - 1
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_each_value_that_fills_a_bin_has_one_to_itself(seed):
+    rng = np.random.default_rng(seed)
+    max_bins = int(rng.integers(7, 30))
+    x, weight = np.arange(300.0), rng.uniform(0.5, 2, 300)
+    weight[rng.choice([0, 1, 100, 101, 103, 200, 298, 299], 3)] = rng.uniform(30, 900, 3)
+    model = boosted(x[:, None], x, weight, max_bins=max_bins, n_estimators=1, max_depth=None)
+    bins = np.digitize(x, np.sort(cuts(model)["x0"]))
+    assert max_bins - 3 <= bins.max() + 1 <= max_bins
+    assert (np.bincount(bins)[bins[weight >= weight.sum() / max_bins]] == 1).all()
+
+
+def test_with_too_few_bins_the_commonest_value_comes_first():
+    x, weight = np.arange(9.0), np.array([1, 30, 1, 30, 1, 1, 1, 35, 1])
+    model = boosted(x[:, None], x, weight, max_bins=4, n_estimators=1, max_depth=None)
+    assert {6.5, 7.5} < set(cuts(model)["x0"]) and len(cuts(model)["x0"]) == 3
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_in_bins_too_a_weight_is_a_number_of_rows(seed):
     X, y, _ = oracle.random_table(seed, 200)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .binning import merge_into_bins
+from .binning import VALUE, merge_into_bins
 from .compiler import compiled
 from .matrix import Matrix, value_at
 from .primitives import Array, lowest_bit, prefetch, read_only, record, signed, unsigned
@@ -77,12 +77,17 @@ def sort_again(table: SortedTable, weight: Array) -> None:
 
 
 def room_to_sort(n: int) -> Any:
-    return *np.empty((2, n), ENTRY), np.empty(n), np.empty(2**MAX_BITS, np.uint32)
+    return (
+        *np.empty((2, n), ENTRY),
+        np.empty(n),
+        np.empty(2**MAX_BITS, np.uint32),
+        np.empty(n, VALUE),
+    )
 
 
 @compiled
 def sort_columns(table: SortedTable, weight: Array, span: Any, few: int, room: Any) -> None:
-    (x, columns, order, ranks, edges), (all_entries, spare, values, buckets) = table, room
+    (x, columns, order, ranks, edges), (all_entries, spare, values, buckets, distinct) = table, room
     max_bins = edges.shape[1] or x.n_rows
     for j in range(*span):
         column, column_ranks = columns[j], ranks[j]
@@ -98,7 +103,7 @@ def sort_columns(table: SortedTable, weight: Array, span: Any, few: int, room: A
         entries = all_entries[: n_distinct or x.n_rows]
         column.n_values = rank_values(values, entries, spare, buckets)
         if column.n_values > max_bins:
-            n_bins = merge_into_bins(entries, values, weight, edges[j])
+            n_bins = merge_into_bins(entries, values, weight, edges[j], distinct)
             column.n_values, column.is_binned = n_bins or column.n_values, n_bins > 0
         if n_distinct:
             for entry in entries:
