@@ -195,7 +195,7 @@ def test_a_cut_off_edited_or_newer_file_is_refused_but_not_a_reindented_one(path
         path.write_text(damaged)
         with pytest.raises(ValueError, match="cannot be loaded"):
             cartlib.load(path)
-    write_signed(path, json.loads(text)["model"], version=2)
+    write_signed(path, json.loads(text)["model"], version=3)
     with pytest.raises(ValueError, match="newer cartlib"):
         cartlib.load(path)
 
@@ -268,6 +268,14 @@ def rows_of(cells):
     rows = pd.DataFrame(cells)
     rows["wait"] = pd.to_timedelta(rows["wait"])
     return rows.assign(**{c: pd.to_datetime(rows[c], format="ISO8601") for c in ("day", "moment")})
+
+
+def test_a_file_of_version_2_still_opens():
+    folder = KEPT.with_name("version_2")
+    expected = json.loads((folder / "expected.json").read_text())
+    model = cartlib.load(folder / "RandomForestClassifier.json")
+    shares = model.predict_proba(pd.DataFrame(expected["rows"]))
+    assert shares == pytest.approx(np.array(expected["predict_proba"]))
 
 
 def test_the_fingerprint_of_version_1_stays_as_it_was():

@@ -19,6 +19,7 @@ from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_
 from ..inputs.table import Schema, convert_table, learn_table
 from ..inputs.targets import check_index, class_target, known_classes, numeric_target, row_weights
 from ..show.model import Model
+from .level_means import goals_of, with_level_means
 from .parallel import in_threads
 
 
@@ -55,6 +56,7 @@ class Estimator(BaseEstimator):
     """The fields of an estimator, here and in its subclasses, are its parameters."""
 
     _subset_kinds = {"category"}  # the kinds of column with no threshold
+    _adds_level_means = False
 
     max_depth: int | None = None
     min_samples_split: float = 2
@@ -99,12 +101,17 @@ class Estimator(BaseEstimator):
                 name = one_of("criterion", criterion, CLASS_CRITERIA, ", or a function")
                 target = Target(codes, len(classes), CLASS_CRITERIA[name], by_errors)
         limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
+        name = "y" if getattr(y, "name", None) in (None, "") else str(y.name)
+        if self._adds_level_means:
+            goals = partial(goals_of, target.y, classes, name)
+            schema, x = with_level_means(schema, x, target, goals, weight, limits.many_levels, seed)
+            share = limits.max_features / schema.n_given
+            limits = limits._replace(max_features=round(share * x.n_columns))
         max_bins = whole("max_bins", vars(self).get("max_bins"), 2, 0)
         n_levels, n_leaves = schema.n_levels(*self._subset_kinds), limits.most_leaves(x.n_rows)
         few = few_values(x, limits.max_features, n_leaves, target.n_classes or 1)
         run_all = partial(in_threads, n_jobs=n_jobs if x.cells.size > 250_000 else 1)
         table = sort_table(x, n_levels, weight, few, max_bins, run_all)
-        name = "y" if getattr(y, "name", None) in (None, "") else str(y.name)
         return Training(schema, table, target, classes, name, weight, limits, seed, n_jobs)
 
     def _convert(self, X: Any) -> Matrix:
@@ -119,7 +126,7 @@ class Estimator(BaseEstimator):
     @property
     def n_features_in_(self) -> int:
         """The number of columns seen in `fit`."""
-        return len(self.model_.schema.columns)
+        return self.model_.schema.n_given
 
     @property
     def feature_names_in_(self) -> Array:
@@ -161,6 +168,11 @@ class Classifier(ClassifierMixin):
         guess, classes = self.predict(X), self.classes_
         right = known_classes(guess, len(guess), classes) == known_classes(y, len(guess), classes)
         return float(np.average(right, weights=row_weights(sample_weight, len(guess))))
+
+
+def gains_of(tree: Tree, schema: Schema) -> Array:
+    """The gain of a tree's splits on each of the user's columns."""
+    return schema.by_given_column(tree.gain_by_column(len(schema.columns)))
 
 
 def as_shares(gains: Array) -> Array:

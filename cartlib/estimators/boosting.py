@@ -15,7 +15,7 @@ from ..engine.primitives import Array
 from ..engine.sampling import subsample
 from ..engine.workspace import Target
 from ..inputs.parameters import number, share, whole
-from .base import Binary, as_shares
+from .base import Binary, as_shares, gains_of
 from .ensemble import Ensemble, EnsembleClassifier, EnsembleRegressor
 from .growers import Grower
 from .parallel import Progress
@@ -31,6 +31,7 @@ class Boosting(Binary):
     max_depth: int | None = 3
     max_bins: int | None = None
     _loss: ClassVar[Loss] = SquaredError()
+    _adds_level_means = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the stages. The table is encoded and sorted once for all of them."""
@@ -80,7 +81,7 @@ class Boosting(Binary):
     @property
     def feature_importances_(self) -> Array:
         """Each column's share of the gain of all the trees."""
-        gains = [tree.gain_by_column(self.n_features_in_) for tree in self.model_.trees]
+        gains = [gains_of(tree, self.model_.schema) for tree in self.model_.trees]
         return as_shares(np.sum(gains, axis=0))
 
 

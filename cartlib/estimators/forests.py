@@ -12,7 +12,7 @@ from ..core.forest import average, out_of_bag, samples
 from ..core.leaf import class_shares, majority
 from ..engine.primitives import Array
 from ..inputs.parameters import refusal, whole
-from .base import Binary, Training, as_shares
+from .base import Binary, Training, as_shares, gains_of
 from .ensemble import Ensemble, EnsembleClassifier, EnsembleRegressor
 from .growers import Grower
 from .trees import TreeEstimator
@@ -26,6 +26,7 @@ class Forest(Binary):
     max_features: float | str | None = 1.0
     bootstrap: bool = True
     oob_score: bool | Callable[[Array, Array], float] = False
+    _adds_level_means = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees. The table is encoded and sorted once for all of them."""
@@ -99,7 +100,7 @@ class Forest(Binary):
     @property
     def feature_importances_(self) -> Array:
         """Each column's share of a tree's gain, averaged over the trees."""
-        gains = (tree.gain_by_column(self.n_features_in_) for tree in self.model_.trees)
+        gains = (gains_of(tree, self.model_.schema) for tree in self.model_.trees)
         return as_shares(np.sum([*map(as_shares, gains)], axis=0))
 
 

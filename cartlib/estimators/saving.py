@@ -15,7 +15,7 @@ from ..core.tree import Tree
 from ..core.validate import Scores
 from ..engine.nodes import NODE, ROUTE
 from ..inputs.parameters import jobs_of, number, one_of
-from ..inputs.table import Column, Schema
+from ..inputs.table import Column, LevelMeans, Schema
 from ..show.model import Model
 from .boosting import Boosting, GradientBoostingClassifier, GradientBoostingRegressor
 from .ensemble import Ensemble
@@ -23,7 +23,6 @@ from .forests import Forest, RandomForestClassifier, RandomForestRegressor
 from .trees import ClassificationTree, ID3Tree, RegressionTree
 from .values import check, decode, distinct, encode, numbers
 
-VERSION = 1
 ESTIMATORS = [RegressionTree, ClassificationTree, ID3Tree, RandomForestRegressor]
 ESTIMATORS += [RandomForestClassifier, GradientBoostingRegressor, GradientBoostingClassifier]
 CLASS_TYPES = ["bool", "int32", "int64", "uint64", "float32", "float64", "object"]
@@ -108,13 +107,13 @@ def stored_model(estimator: Any) -> dict[str, Any]:
         if not isinstance(value, str | int | float | np.generic | Mapping | None):
             parameters[name] = f"<{type(value).__name__}, not saved>"
     names, classes = model.schema.labels, model.classes
-    return {
+    stored = {
         "estimator": type(estimator).__name__,
         "parameters": {name: encode(value) for name, value in parameters.items()},
         "names": names and [*map(encode, names)],
         "columns": [
             {"kind": kind, "levels": [*map(encode, levels)], "zone": encode(zone)}
-            for kind, levels, zone in model.schema.columns
+            for kind, levels, zone in model.schema.columns[: model.schema.n_given]
         ],
         "target": first.target_name,
         "classes": None if classes is None else [*map(encode, classes)],
@@ -124,6 +123,19 @@ def stored_model(estimator: Any) -> dict[str, Any]:
         "results": {name: encode(value) for name, value in results.items()},
         "trees": [*map(stored_tree, trees)],
     }
+    if model.schema.level_means:
+        stored["level_means"] = [
+            {"source": added.source, "name": added.name, "means": encode(added.means)}
+            for added in model.schema.level_means
+        ]
+    return stored
+
+
+def read_level_means(stored: Any, columns: list[Column]) -> LevelMeans:
+    source = int(numbers(stored, "source", (), 0, len(columns) - 1))
+    check(columns[source].kind == "category", "only a category has level means")
+    means = numbers(stored, "means", (len(columns[source].levels) + 2,))
+    return LevelMeans(source=source, name=str(stored["name"]), means=means)
 
 
 def read_column(kind: str, levels: list[Any], zone: Any) -> Column:
@@ -148,6 +160,8 @@ def read_model(stored: Any) -> Any:
         classes = np.fromiter(labels, one_of("class_type", stored["class_type"], CLASS_TYPES))
         check(classes.tolist() == labels != [] and pd.notna(classes).all(), "a class is unsound")
     boosted, schema = isinstance(estimator, Boosting), Schema(columns, header)
+    added = [read_level_means(entry, columns) for entry in stored.get("level_means", [])]
+    schema = schema.with_level_means(added)
     k, results = 0 if classes is None else len(classes), stored["results"]
     by_errors = one_of("risk", stored["risk"], ["errors", "impurity"]) == "errors"
     trees = [read_tree(tree, schema, 0 if boosted else k, by_errors) for tree in stored["trees"]]
@@ -176,6 +190,11 @@ def read_model(stored: Any) -> Any:
     return estimator
 
 
+def version_of(stored: dict[str, Any]) -> int:
+    """The lowest version that holds this model, so that older releases open all that they can."""
+    return 2 if "level_means" in stored else 1
+
+
 def checksum(text: bytes) -> str:
     return sha256(text.translate(None, b" \t\r\n")).hexdigest()
 
@@ -186,7 +205,8 @@ def save(estimator: Any, path: str | os.PathLike[str]) -> None:
     except (ValueError, LookupError) as error:
         raise ValueError(f"This model cannot be saved: {error}") from error
     model = json.dumps(stored, allow_nan=False, separators=(",", ":")).encode()
-    head = f'{{"format":"cartlib","version":{VERSION},"checksum":"{checksum(model)}","model":'
+    version = version_of(stored)
+    head = f'{{"format":"cartlib","version":{version},"checksum":"{checksum(model)}","model":'
     with TemporaryDirectory(dir=(path := Path(path).resolve()).parent) as folder:
         with open(draft := Path(folder, path.name), "wb") as file:
             file.writelines([head.encode(), model, b"}\n"])
@@ -201,7 +221,10 @@ def load(path: str | os.PathLike[str]) -> Any:
     try:
         file = json.loads(text)
         check(file["format"] == "cartlib", "it is of another format")
-        check(file["version"] == VERSION, f"its version, {file['version']}, needs a newer cartlib")
+        version = file["version"]
+        check(
+            version == version_of(file["model"]), f"its version, {version}, needs a newer cartlib"
+        )
         model = text.partition(b'"model":')[2].rpartition(b"}")[0]
         check(file["checksum"] == checksum(model), "it has been changed since it was saved")
         return read_model(file["model"])

@@ -16,7 +16,7 @@ from ..engine.held_out import Data
 from ..engine.primitives import Array
 from ..inputs.parameters import number, one_of, refusal, whole
 from ..show import candidates, describe, sql
-from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares
+from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares, gains_of
 from .editing import best_stump, graft, stump_at
 from .folds import make_folds
 from .growers import Grower, ID3Grower
@@ -92,7 +92,7 @@ class TreeEstimator(Estimator):
     @property
     def feature_importances_(self) -> Array:
         """Each column's share of the tree's total gain."""
-        return as_shares(self.model_.tree.gain_by_column(self.n_features_in_))
+        return as_shares(gains_of(self.model_.tree, self.model_.schema))
 
     @property
     def alpha_(self) -> float | None:
@@ -257,7 +257,7 @@ class RegressionTree(Regressor, CartTree):
         How many columns, drawn at random, each node searches.
     many_levels : int or None
         A category with more levels than this pays, out of each gain, about what its levels would
-        gain by luck. None is plain CART.
+        gain by luck. An ensemble also gives it a column of its levels' means. None is plain CART.
     alpha : None, float or "cv"
         The price of a leaf in ``risk + alpha * leaves``, where risk is the RSS. None does not
         prune; "cv" chooses by cross-validation. scikit-learn's ``ccp_alpha`` is ``alpha / n``.

@@ -56,18 +56,47 @@ class Column(NamedTuple):
 NUMBER, BOOLEAN = Column("number"), Column("boolean", (False, True))
 
 
+class LevelMeans(NamedTuple):
+    """A column that an ensemble adds to the user's: a number for each level of a category."""
+
+    source: int  # the category's position
+    name: str
+    means: Array  # for each level; then for a missing value, and for a level never seen
+
+
+def level_slots(codes: Array, n_levels: int) -> Array:
+    """Where each row of a category finds its number in `LevelMeans.means`."""
+    return np.nan_to_num(codes, nan=n_levels, posinf=n_levels + 1).astype(int)
+
+
 @dataclass
 class Schema:
     """What was learned about the columns at `fit`, to convert later tables alike."""
 
-    columns: list[Column]
+    columns: list[Column]  # the user's, and then one for each of `level_means`
     header: pd.Index | None  # None if the table had no column names
+    level_means: Sequence[LevelMeans] = ()
+
+    @property
+    def n_given(self) -> int:
+        """How many columns the user's table has."""
+        return len(self.columns) - len(self.level_means)
+
+    def with_level_means(self, added: Sequence[LevelMeans]) -> "Schema":
+        return Schema(self.columns + [NUMBER] * len(added), self.header, added)
+
+    def by_given_column(self, amounts: Array) -> Array:
+        """From an amount for each column, those of the user's. A category gets its means' too."""
+        sources = [*range(self.n_given), *(added.source for added in self.level_means)]
+        return np.bincount(sources, amounts)
 
     @cached_property
     def labels(self) -> Any:  # listing them takes a tenth of a small fit
         return None if self.header is None else self.header.tolist()
 
     def name(self, j: int) -> str:
+        if j >= self.n_given:
+            return self.level_means[j - self.n_given].name
         return f"x{j}" if self.labels is None else str(self.labels[j])
 
     def where(self, j: int) -> str:
@@ -326,15 +355,18 @@ def convert_table(X: Any, schema: Schema, owner: str) -> Matrix:
         if absent := [label for label in labels if label not in table.columns]:
             raise ValueError(f"X lacks the column(s) {absent} that {owner} was fitted on.")
         table = table[labels]
-    if table.shape[1] != len(schema.columns):
+    if table.shape[1] != schema.n_given:
         raise ValueError(
-            f"X has {table.shape[1]} features, but {owner} is expecting {len(schema.columns)} "
+            f"X has {table.shape[1]} features, but {owner} is expecting {schema.n_given} "
             "features as input."
         )
     x = plain_numbers(table) if all(c.kind == "number" for c in schema.columns) else None
     if x is None:
-        x = np.empty(table.shape, order="F")
+        x = np.empty((len(table), len(schema.columns)), order="F")
         for j, series in enumerate(columns_of(table)):
             x[:, j] = convert_column(schema.where(j), series, schema.columns[j])
-    check_size(table, x, schema)
+    check_size(table, x[:, : schema.n_given], schema)
+    for j, added in enumerate(schema.level_means, schema.n_given):
+        n_levels = len(schema.columns[added.source].levels)
+        x[:, j] = added.means[level_slots(x[:, added.source], n_levels)]
     return Matrix.of(x)
