@@ -124,9 +124,10 @@ lecture.source(cartlib.core.split.choose_split)
 # `"sqrt"`.
 #
 # Does $\rho$ fall? Measuring it takes many training sets, so we simulate them, with ten features,
-# and grow a forest of two trees on each.
+# and grow a forest of two trees on each. A simulation knows the truth, so we can measure lecture
+# 09's bias as well.
 
-# %% slide="Fewer features make each tree noisier, but the trees less alike"
+# %% slide="Fewer features make the trees less alike, at the price of bias"
 def two_trees(max_features, seed):
     forest = RandomForestRegressor(2, max_features=max_features, random_state=seed)
     forest.fit(*make_friedman1(200, noise=1, random_state=seed))
@@ -137,19 +138,24 @@ def likeness(max_features):
     one, other = np.stack([two_trees(max_features, seed) for seed in range(600)], axis=1)
     rho, agreement = (pearsonr(one, other, axis=axis).statistic.mean() for axis in (0, 1))
     v = one.var(axis=0).mean()
-    return {"ρ": rho, "v": v, "ρv": rho * v, "correlation across points": agreement}
+    bias = (one + other).mean(axis=0) / 2 - truth
+    return {"ρ": rho, "v": v, "ρv": rho * v, "bias²": np.mean(bias**2), "across points": agreement}
 
 
-points = np.random.default_rng(1).random((200, 10))
+points, truth = make_friedman1(200, noise=0, random_state=600)
 pd.DataFrame({m: likeness(m) for m in (10, 3, 1)}).T.rename_axis("features drawn")
 
 
 # %% [markdown]
-# From bagging, at the top, to three features a node, $\rho$ falls from 0.111 to 0.051. Each tree
-# gets noisier, but $\rho v$, the part that averaging cannot remove, shrinks. Going on to one
-# feature adds more noise than it is worth. Do not mistake the last column for $\rho$. It follows
-# one pair of trees across the points, and is far higher, because both trees track the same truth.
-# Now for the errors, on Heart.
+# From bagging, at the top, to one feature a node, $\rho$ falls from 0.110 to 0.024. Each tree gets
+# noisier, but $\rho v$, the part that averaging cannot remove, shrinks all the way down. The price
+# is bias. A node that is not offered the feature that it needs must split on another, and the
+# squared bias climbs from 3.6 to 9.7. That is far more than the variance fell, so for this function
+# a large forest does best with all the features.
+#
+# Do not mistake the last column for $\rho$. It is the correlation of one pair of trees across the
+# points, and is far higher, because both trees track the same truth. The trade can also go the
+# other way, as it does on Heart.
 
 # %% alt="Test error against the features drawn at each node: one tree gets worse as they get fewer, while the forest stays low." slide="With fewer features each tree is worse, yet the forest is not"
 def thirds(features, target):
@@ -193,7 +199,7 @@ figures.error_by_trees(
 
 # %% [markdown] slide="Boosting adds a fraction of a small tree fitted to the residuals"
 # `staged_predict` gives the prediction of the first tree, the first two, and so on. Both errors
-# fall quickly at first and then slowly, to 0.190 for bagging and 0.168 for the forest. Adding trees
+# fall quickly at first and then slowly, to 0.190 for bagging and 0.156 for the forest. Adding trees
 # does not make a forest overfit, because it only makes the average steadier. So use as many as you
 # care to wait for.
 #
@@ -333,9 +339,9 @@ def rank_of_noise(seed, **settings):
 # little harm, and both look unimportant.
 #
 # With hundreds of levels, such a column ruins the predictions too. So a category of more than
-# `many_levels` pays for its freedom. By luck alone each level adds about one row's variance to the
-# gain, and a little over that much is taken off. Here are the ranks under the default limit, which
-# our noise slips beneath, and under a lower one.
+# `many_levels` pays for its freedom. By luck alone each level adds about two thirds of a row's
+# variance to the gain, and to be safe a little over one is taken off. Here are the ranks under the
+# default limit, which our noise slips beneath, and under a lower one.
 
 # %% slide="Charge for many levels, and the noise drops down the ranks"
 pd.DataFrame(
@@ -347,8 +353,11 @@ pd.DataFrame(
 
 
 # %% [markdown]
-# Once it must pay, the noise drops to near the bottom. The price is that a real but faint effect,
-# spread over many small levels, may be passed over as well.
+# Once it must pay, the noise usually drops to near the bottom. But a real effect, spread over many
+# small levels, could not pay either. So if the levels' means differ by more than luck usually
+# gives, an ensemble also gets those means as a numeric column. Each row is given its level's mean
+# in the *other* folds, lest the column betray the row's own answer. Now and then noise passes that
+# test, and then it ranks as any random number would.
 #
 # ## Ensembles against one tree
 #
@@ -395,7 +404,7 @@ pd.concat({"Heart": summary(heart), "Hitters": summary(hitters)})
 
 # %% [markdown]
 # Each dot is one shuffle, and the bar is their mean. On Heart, the error falls from 0.231 for the
-# tree to 0.188 for the forest. On Hitters it falls from 0.261 to 0.183. Because the folds are
+# tree to 0.182 for the forest. On Hitters it falls from 0.261 to 0.183. Because the folds are
 # shared, we can also compare shuffle by shuffle, and the last column shows that each ensemble beats
 # the tree in most or all of them. The ensembles vary less, too. The gaps among them are smaller,
 # and tuning could reorder them. Remember that the dots reuse the same rows: they show the luck of
