@@ -11,7 +11,7 @@ from ..core.validate import Scores, losses_when_pruned
 from ..engine.held_out import Data
 from ..engine.matrix import Matrix
 from ..engine.primitives import Array
-from ..inputs.parameters import class_weights
+from ..inputs.parameters import class_weights, refusal
 from ..inputs.table import Schema, convert_table
 from ..inputs.targets import check_index, known_classes, numeric_target
 
@@ -29,13 +29,26 @@ class Model(NamedTuple):
     known_path: Path | None = None
     scores: Scores | None = None
     fingerprint: float = 0.0  # of the training data; 0 in an ensemble's trees
-    rate_of: int | None = None  # in a picture, the class whose share every node shows
+    rate_of: int | None = None  # in a picture or in SQL, the class whose share every node shows
 
     def path(self) -> Path:
         return self.known_path or pruning_path(self.grown)
 
     def pruned(self, alpha: float) -> "Model":
         return self._replace(tree=prune(self.grown, self.path(), alpha), alpha=alpha)
+
+    def with_rate_of(self, label: Any) -> "Model":
+        """This model, set to show the share of the class `label`. None changes nothing."""
+        if label is None:
+            return self
+        if self.classes is None:
+            raise ValueError("rate_of must name a class, and a regression tree has no classes.")
+        classes = self.classes.tolist()
+        try:
+            position = classes.index(label)
+        except (ValueError, TypeError):  # the second, from comparing with pandas' NA
+            raise refusal("rate_of", label, f"one of the tree's classes, {classes[:10]}") from None
+        return self._replace(rate_of=position)
 
     def convert(self, X: Any) -> Matrix:
         return convert_table(X, self.schema, "the tree")

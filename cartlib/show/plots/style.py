@@ -53,10 +53,7 @@ def model_of(estimator: Any, rate_of: Any = None) -> Model:
             f"Only a single cartlib tree can be drawn, not a {type(estimator).__name__}. "
             "An ensemble's trees are in its estimators_."
         )
-    classes = [] if model.classes is None else model.classes.tolist()
-    if rate_of is not None and rate_of not in classes:
-        raise ValueError(f"rate_of must be one of the tree's classes, {classes[:10]}.")
-    return model if rate_of is None else model._replace(rate_of=classes.index(rate_of))
+    return model.with_rate_of(rate_of)
 
 
 def new_axes(ax: Axes | None, size: tuple[float, float] = (7, 4)) -> Axes:
