@@ -244,8 +244,11 @@ best.rules()[["rule", "n", "prediction"]]
 best.to_sql()
 
 # %% [markdown]
-# In SQL a missing value is `NULL`, and any comparison with it is neither true nor false, so it must
-# be asked about by name. (The `e0` makes a number a float.) We should not take a translation on
+# The first `WHEN` is only a guard, which stops the query if a column is absent or would be misread.
+# The last four are our rules. In SQL a missing value is `NULL`, and any comparison with it is
+# neither true nor false, so it must be asked about by name. (The `e0` makes a number a float, and
+# `"binary"` compares text letter for letter.) This SQL suits SQLite and DuckDB; for another
+# database, name its dialect, as in `to_sql("postgresql")`. We should not take a translation on
 # trust. Let us run it in SQLite, on all the patients, gaps and all, and on a young one whose scan
 # has a result that the tree never met.
 

@@ -152,9 +152,16 @@ class TreeEstimator(Estimator):
         """The tree as indented text."""
         return describe.tree_text(self.model_)
 
-    def to_sql(self) -> str:
-        """The rules as one SQL `CASE` expression, which gives `predict`'s answer for every row."""
-        return describe.Text(sql.tree_sql(self.model_))
+    def to_sql(self, dialect: str | None = None, rate_of: Any = None) -> str:
+        """The rules as one SQL `CASE` expression, which gives `predict`'s answer for every row.
+
+        `dialect` is "sqlite", "duckdb", "postgresql" or "mysql", which serves MariaDB too. With
+        None, the SQL is for SQLite or DuckDB, on columns of the right types, and fails elsewhere.
+        `rate_of` names a class, whose share in `predict_proba` then takes the place of the label.
+        The query stops with an error at an absent column, or at a cell that it cannot read.
+        """
+        model = self.model_.with_rate_of(rate_of)
+        return describe.Text(sql.tree_sql(model, dialect))
 
     def explain(self, row: Any) -> str:
         """One row's path, in words. `row` is a dict, a Series, a list or a one-row table."""

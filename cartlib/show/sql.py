@@ -1,88 +1,228 @@
-"""A tree as one SQL expression: its exact rules, in words that SQLite and DuckDB read alike."""
+"""A tree as one SQL expression: a check of each column that it tests, and then its exact rules."""
 
 import math
-import re
-from decimal import Decimal
+from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..inputs.parameters import one_of
 from ..inputs.table import Column
 from ..inputs.text_checks import MISSING
-from .conditions import Branches, Condition
+from . import spellings
+from .conditions import Branches, Condition, Known
+from .dialects import DIALECTS, Check, Dialect, Reading, SQLiteOrDuckDB, cannot_express
 from .model import Model
 
-
-def require(possible: Any, what: str) -> None:
-    if not possible:
-        raise ValueError(f"SQL cannot express {what}.")
+MAX_COLUMNS_IN_RULE = 450  # each may take two ANDs, and SQLite nests 1,000
+MAX_CONDITIONS = 100_000  # SQLite slows with their square
 
 
-def literal(value: Any, quote: str = "'") -> str:
-    """A float gets an exponent, lest it be a DECIMAL, and digits that SQLite cannot misread."""
-    if isinstance(value, float):
-        require(not 0 < abs(value) < 1e-280, f"a number as small as {value}")
-        close = abs(Decimal(repr(value)) - Decimal(value)) < 0.45 * math.ulp(value)
-        return repr(value) + "e0" * ("e" not in repr(value)) if close else f"{value:.16e}"
-    require("\0" not in (text := str(value)), f"the text {text!r}")
-    return text if isinstance(value, int) else quote + text.replace(quote, 2 * quote) + quote
+class Field(NamedTuple):
+    """One of the tree's columns, as the database sees it."""
+
+    name: str
+    column: Column
+    holds: str  # in words, for the message of a fault
+    reading: Reading
+    null_if_missing: str
+    levels: list[list[str]]  # the literals that stand for each level
+    gaps: list[str]  # the literals that stand for a missing value
 
 
-def of_one_type(values: Any) -> list[Any]:
-    """A column of SQL holds booleans, numbers or text. Any other value goes by its text."""
-    limits = {int: 2**63, float: math.inf}
-    numbers = all(type(v) in limits and abs(v) < limits[type(v)] for v in values)
-    typed = [*values] if numbers or {*map(type, values)} == {bool} else [*map(str, values)]
-    require(len({*typed}) == len(typed), f"values that read alike, as among {values[:10]}")
-    return typed
+def text_field(name: str, column: Column, dialect: Dialect) -> Field:
+    cell = dialect.name(name)
+    value = dialect.exact_text(cell)
+    levels = spellings.text_spellings(column.levels, name)
+    texts = [text for forms in levels for text in forms]
+    gaps = sorted(MISSING.difference(texts))  # as `predict` does, read "NA" as missing
+
+    # Stored as a number, the level "007" would pass for a new one, "7".
+    fault = ""
+    at_risk = [text for text in texts if spellings.may_be_retyped(text)]
+    if at_risk and all(isinstance(level, str) for level in column.levels):
+        is_unknown = f"{value} NOT IN ({dialect.strings([*at_risk, 'NaN', 'nan'])})"
+        fault = f"{dialect.is_not_text(cell)} AND {is_unknown}"
+
+    return Field(
+        name=name,
+        column=column,
+        holds="text",
+        reading=Reading(value=value, fault=fault),
+        null_if_missing=cell,
+        levels=[[dialect.string(text) for text in forms] for forms in levels],
+        gaps=[dialect.string(gap) for gap in gaps],
+    )
 
 
-def comparison(name: str, column: Column, sign: str, value: Any) -> str:
-    require(column.kind != "duration", f"the durations in {name}: fit on a number of seconds")
-    require(str(column.zone) in ("None", "UTC"), f"the time zone of {name}: fit on UTC")
-    if column.kind == "date" and not column.zone:  # as text, the shortest spelling sorts first
-        name = f"REPLACE(CAST({name} AS VARCHAR), 'T', ' ')"
-        value = re.sub(r" 00:00:00$|(\.\d*?)0+$", r"\1", value.isoformat(" "))
-    return f"{name} {sign} {literal(value)}"
+def was_fitted_on_singles(model: Model, j: int) -> bool:
+    """Whether the training values beside the cuts are those of 4-byte floats, as 0.10000000149."""
+    nodes = model.tree.nodes
+    values = nodes["above"][nodes["column"] == j].tolist()
+    return any(
+        value == spellings.as_single(value) and value != spellings.single_as_printed(value)
+        for value in values
+    )
 
 
-def membership(name: str, column: Column, passing: Condition) -> list[str]:
-    levels = of_one_type(column.levels)
-    if odd := [old for old, new in zip(column.levels, levels, strict=True) if old != new]:
-        simple = all(re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", repr(level)) for level in odd)
-        require(simple, f"levels such as {odd[0]!r} in {name}: fit on their text")
-        name = f"CAST({name} AS VARCHAR)"
-    listed = [levels[k] for k in sorted(passing.levels)]
-    if passing.all_but != passing.missing and isinstance(levels[0], str):
-        listed += sorted(MISSING.difference(levels))  # as `predict` does, read "NA" as missing
-    words = ", ".join(map(literal, listed))
-    return [f"{name} {'NOT ' * passing.all_but}IN ({words})"] if listed else []
+def field_of(model: Model, j: int, dialect: Dialect) -> Field:
+    name = model.schema.name(j)
+    column = model.schema.columns[j]
+    cell = dialect.name(name)
+    levels = []
+    if column.kind == "date" and column.zone:
+        holds = dialect.utc_dates
+        reading = dialect.read_utc_date(cell)
+    elif column.kind == "date":
+        holds = "ISO dates with no zone"
+        reading = dialect.read_date(cell)
+    elif column.kind == "duration":
+        holds = "durations"
+        reading = dialect.read_presence(cell)
+    elif not column.levels:
+        holds = "numbers"
+        reading = dialect.read_number(cell, single=was_fitted_on_singles(model, j))
+    elif all(type(level) is bool for level in column.levels):
+        holds = "booleans"
+        reading = dialect.read_boolean(cell)
+        levels = [[str(int(level))] for level in column.levels]
+    elif all(map(spellings.fits_a_float, column.levels)):
+        holds = "numbers"
+        reading = dialect.read_numeric_level(cell)
+        levels = spellings.number_spellings(column.levels)
+    else:
+        return text_field(name, column, dialect)
+    return Field(
+        name=name,
+        column=column,
+        holds=holds,
+        reading=reading,
+        null_if_missing=reading.value,
+        levels=levels,
+        gaps=[],
+    )
 
 
-def tree_sql(model: Model) -> str:
+def threshold_sql(field: Field, threshold: float, dialect: Dialect) -> str:
+    column = field.column
+    if column.kind == "duration":
+        raise cannot_express(f"the durations in {field.name}: fit on a number of seconds")
+    if column.kind != "date":
+        return dialect.literal(threshold)
+    if str(column.zone) not in ("None", "UTC"):
+        raise cannot_express(f"the time zone of {field.name}: fit on UTC")
+    return dialect.moment(column.decode(threshold))
+
+
+def range_tests(field: Field, passing: Condition, dialect: Dialect) -> list[str]:
+    if passing.no_value:
+        return []
+    tests = []
+    for sign, cut in (">=", passing.low), ("<", passing.high):
+        if math.isfinite(cut.threshold):
+            threshold = threshold_sql(field, cut.threshold, dialect)
+            tests.append(f"{field.reading.value} {sign} {threshold}")
+    return tests
+
+
+def level_tests(field: Field, passing: Condition) -> list[str]:
+    listed = [literal for k in sorted(passing.levels) for literal in field.levels[k]]
+    if passing.all_but != passing.missing:  # a gap does not go where a new level would
+        listed += field.gaps
+    if not listed:
+        return []
+    operator = "NOT IN" if passing.all_but else "IN"
+    return [f"{field.reading.value} {operator} ({', '.join(listed)})"]
+
+
+def condition_sql(field: Field, passing: Condition, dialect: Dialect) -> str:
+    tests = level_tests(field, passing) if field.levels else range_tests(field, passing, dialect)
+    is_missing = f"{field.null_if_missing} IS NULL"
+    if passing.no_value and not tests:
+        return is_missing if passing.missing else "1 = 0"
+    test = " AND ".join(tests) or f"{field.null_if_missing} IS NOT NULL"
+    return f"({test} OR {is_missing})" if passing.missing else test
+
+
+def checks_of(fields: Iterable[Field], dialect: Dialect) -> list[Check]:
+    """What would make the rules misread a column."""
+    checks = []
+    for field in fields:
+        faults = [field.reading.fault]
+        if field.reading.value != dialect.name(field.name):  # a bare name is checked for text
+            faults.append(dialect.is_absent(field.name, field.column.levels))
+        fault = " OR ".join(filter(None, faults))
+        if fault:
+            message = f"{field.name} must be a column of {field.holds}{dialect.remedy}"
+            checks.append(Check(fault=fault, message=message))
+    return checks
+
+
+def is_sql_number(label: Any) -> bool:
+    if type(label) is int:
+        return abs(label) < 2**63
+    return type(label) is float and math.isfinite(label)
+
+
+def sql_labels(classes: list[Any]) -> list[Any]:
+    """A column of SQL holds booleans, numbers or text. Any other label goes by its text."""
+    if all(map(is_sql_number, classes)) or all(type(label) is bool for label in classes):
+        return classes
+    texts = [str(label) for label in classes]
+    spellings.require_distinct(texts, classes)
+    return texts
+
+
+def answers_of(model: Model) -> list[Any]:
+    """What each node predicts."""
+    if model.rate_of is not None:
+        return model.tree.value[:, model.rate_of].tolist()
+    if model.classes is not None:
+        labels = np.array(sql_labels(model.classes.tolist()), object)
+        model = model._replace(classes=labels)
+    return model.predictions().tolist()
+
+
+def require_clear_names(model: Model) -> None:
+    n_columns = len(model.schema.columns)
+    names = {model.schema.name(j).lower() for j in range(n_columns)}
+    if len(names - {"", "true", "false"}) < n_columns:
+        raise cannot_express("names that are empty, true, false, or alike but for case")
+
+
+def require_modest_size(rules: dict[int, Known]) -> None:
+    sizes = [len(known) for known in rules.values()]
+    if max(sizes) > MAX_COLUMNS_IN_RULE or sum(sizes) > MAX_CONDITIONS:
+        raise cannot_express("so large a tree: prune it")
+
+
+def dialect_named(name: str | None) -> Dialect:
+    if name is None:
+        return SQLiteOrDuckDB()
+    return DIALECTS[one_of("dialect", name, DIALECTS, " or None")]
+
+
+def tree_sql(model: Model, dialect_name: str | None) -> str:
     """Flat, with a WHEN for each rule: SQLite would nest no more than twenty CASEs."""
-    names = [model.schema.name(j) for j in range(len(model.schema.columns))]
-    clear = {name.lower() for name in names} - {"", "true", "false"}
-    require(len(clear) == len(names), "names that are empty, true, false, or alike but for case")
-
-    @cache
-    def part(j: int, passing: Condition) -> str:
-        name, column = literal(names[j], '"'), model.schema.columns[j]
-        tests = membership(name, column, passing) if column.levels else []
-        for sign, (cut, _) in (">=", passing.low), ("<", passing.high):
-            if math.isfinite(cut) and not passing.no_value:
-                tests.append(comparison(name, column, sign, column.decode(cut)))
-        if passing.no_value and not tests:
-            return f"{name} IS NULL" if passing.missing else "1 = 0"
-        test = " AND ".join(tests) or f"{name} IS NOT NULL"
-        return f"({test} OR {name} IS NULL)" if passing.missing else test
-
+    dialect = dialect_named(dialect_name)
+    require_clear_names(model)
     rules = dict(Branches(model, exact=True).ends())
-    sizes = [*map(len, rules.values())]  # SQLite nests 1,000 ANDs, and slows with the square of all
-    require(max(sizes) <= 450 and sum(sizes) <= 100_000, "so large a tree: prune it")
-    labels = None if model.classes is None else np.array(of_one_type(model.classes.tolist()), "O")
-    answers = model._replace(classes=labels).predictions().tolist()
-    tests = {t: " AND ".join(part(*c) for c in known.items()) for t, known in rules.items()}
-    lines = [f"  WHEN {test or '1 = 1'} THEN {literal(answers[t])}" for t, test in tests.items()]
+    require_modest_size(rules)
+    tested = sorted({j for known in rules.values() for j in known})
+    fields = {j: field_of(model, j, dialect) for j in tested}
+    answers = answers_of(model)
+
+    @cache  # the rules of a branch share its conditions
+    def part(j: int, passing: Condition) -> str:
+        return condition_sql(fields[j], passing, dialect)
+
+    lines = []
+    checks = checks_of(fields.values(), dialect)
+    if checks:
+        lines.append(f"  WHEN {dialect.stop_at(checks)} THEN NULL")
+    for node, known in rules.items():
+        parts = [part(j, passing) for j, passing in known.items()]
+        test = " AND ".join(parts) or dialect.always
+        lines.append(f"  WHEN {test} THEN {dialect.answer(answers[node])}")
     return "\n".join(["CASE", *lines, "END"])

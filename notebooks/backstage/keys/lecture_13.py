@@ -57,6 +57,7 @@ def key_13d() -> Key:
     heart = cartlib.load_heart()
     return Key(
         """`NULL < 0.5` is not true, so the patient falls through to `ELSE`, and is called ill. The
-        stump learned to send such patients left, and calls them well.""",
+        stump learned to send such patients left, and calls them well, as its last two `WHEN`s
+        show.""",
         show=ClassificationTree(max_depth=1).fit(heart[["Ca"]], heart["AHD"]).to_sql,
     )
