@@ -4,6 +4,7 @@ import datetime
 import gzip
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -97,6 +98,38 @@ def test_no_one_reading_does(columns, cells, message, remedy, first):
         read_table(path, "y")
     assert cells[0] in str(refusal.value)
     assert read_table(path, "y", **remedy)[0]["x"][0] == first
+
+
+TIMES = pd.date_range("2024-01-01 00:05", periods=120, freq="11min")
+
+
+@pytest.mark.parametrize("gap", [None, "", "NA"])
+@pytest.mark.parametrize("spelling", ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S%p"])
+def test_a_long_column_of_times(columns, spelling, gap):
+    cells = [time.strftime(spelling).removeprefix("0").lower() for time in TIMES]
+    expected = list(TIMES - TIMES.normalize())
+    if gap is not None:
+        for row in 0, 50, -1:
+            cells[row] = gap
+            expected[row] = GAP
+    X, _ = read_table(columns(x=cells, n=np.arange(120) % 7), "y")
+    assert X["x"].dtype.kind == "m"
+    assert values(X["x"]) == expected
+
+
+def test_excels_own_times_and_a_total_beside_them(tmp_path):
+    path = tmp_path / "times.xlsx"
+    book = openpyxl.Workbook()
+    book.active.append(["x", "n"])
+    for time in TIMES:
+        book.active.append([time.time(), 2])
+    book.active.append([None, 2])
+    book.save(path)
+    assert values(read_table(path)["x"]) == [*(TIMES - TIMES.normalize()), GAP]
+    book.active.append([None, 242])
+    book.save(path)
+    with pytest.raises(ValueError, match="total of 'n'"):
+        read_table(path)
 
 
 def test_conflicting_marks(file):

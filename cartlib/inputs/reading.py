@@ -168,7 +168,9 @@ def check_ends(cells: pd.DataFrame, frame: pd.DataFrame, options: Options) -> No
             f"The row {top[0].tolist()} seems to hold units or dashes, not a case. Pass "
             f"skiprows={[*range(header), header + 1]}; or na_values, if these mean missing."
         )
-    numbers, foot = frame.select_dtypes("number").astype(float), cells.iloc[-1].tolist()
+    # pandas counts durations as numbers, but times of day have no total.
+    numbers = frame.select_dtypes("number", exclude="timedelta").astype(float)
+    foot = cells.iloc[-1].tolist()
     above, last = numbers[:-1], numbers.iloc[-1]
     sums = np.isclose(above.sum(), last, rtol=2e-3) & (last.abs() > above.abs().max())
     if above.loc[:, sums].abs().gt(0).sum().max() >= 3 - ("total" in plain(foot)):
