@@ -180,6 +180,52 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(path, monkeypatch):
     assert path.read_text() == "old" and [*path.parent.iterdir()] == [path]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o400, 0o664], ids=oct)
+def test_a_file_keeps_its_mode_and_so_does_its_draft(path, monkeypatch, mode):
+    drafts = []
+    monkeypatch.setattr(os, "fsync", lambda file: drafts.append(os.fstat(file.fileno()).st_mode))
+    path.write_text("old")
+    path.chmod(mode)
+    RegressionTree().fit(X, Y).save(path)
+    assert path.stat().st_mode & 0o777 == mode
+    assert drafts == [path.stat().st_mode]
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give a file away")
+def test_a_file_keeps_its_group_or_else_no_group_may_read_it(path, monkeypatch):
+    def refuse(*arguments):
+        raise PermissionError
+
+    tree = RegressionTree().fit(X, Y)
+    path.write_text("old")
+    path.chmod(0o640)
+    os.chown(path, 1234, 5678)
+    tree.save(path)
+    assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
+    monkeypatch.setattr(os, "chown", refuse)
+    tree.save(path)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    RegressionTree(max_depth=2).fit(X, Y).save("~/m.json")
+    assert (tmp_path / "m.json").is_file()
+    assert cartlib.load("~/m.json").get_depth() == 2
+
+
+def test_a_missing_folder_is_named_and_so_is_one_in_the_way(tmp_path):
+    tree = RegressionTree().fit(X, Y)
+    with pytest.raises(FileNotFoundError, match="no such folder") as missing:
+        tree.save(tmp_path / "absent" / "m.json")
+    assert missing.value.filename == str(tmp_path / "absent")
+    with pytest.raises(IsADirectoryError) as in_the_way:
+        tree.save(tmp_path)
+    assert in_the_way.value.filename == str(tmp_path)
+
+
 def test_a_cut_off_edited_or_newer_file_is_refused_but_not_a_reindented_one(path):
     text = (KEPT / "ID3Tree.json").read_text()
     path.write_text(json.dumps(json.loads(text), indent=2))

@@ -1,8 +1,11 @@
 """Models in files. docs/keeping.md gives the format; any change to it needs a new version."""
 
+import errno
 import json
 import os
+import stat
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -199,6 +202,37 @@ def checksum(text: bytes) -> str:
     return sha256(text.translate(None, b" \t\r\n")).hexdigest()
 
 
+def copy_access(old: Path, draft: Path) -> None:
+    """Give the draft the old file's mode, and the owner and group to which that mode applies."""
+    status = old.stat()
+    mode = stat.S_IMODE(status.st_mode)
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # only a member may give a file to a group
+            os.chown(draft, -1, status.st_gid)
+        with suppress(OSError):  # and only root to another user
+            os.chown(draft, status.st_uid, -1)
+    if draft.stat().st_gid != status.st_gid:
+        mode &= ~stat.S_IRWXG
+    draft.chmod(mode)
+
+
+def replace_file(path: Path, parts: list[bytes]) -> None:
+    """Write a draft in a private folder, and put it in place only when it is whole."""
+    if not path.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, "There is no such folder", str(path.parent))
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "This is a folder, not a file", str(path))
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        with open(draft, "wb") as file:
+            if path.exists():
+                copy_access(path, draft)
+            file.writelines(parts)
+            file.flush()
+            os.fsync(file)
+        draft.replace(path)
+
+
 def save(estimator: Any, path: str | os.PathLike[str]) -> None:
     try:
         read_model(stored := stored_model(estimator))  # write nothing that would not load
@@ -207,17 +241,12 @@ def save(estimator: Any, path: str | os.PathLike[str]) -> None:
     model = json.dumps(stored, allow_nan=False, separators=(",", ":")).encode()
     version = version_of(stored)
     head = f'{{"format":"cartlib","version":{version},"checksum":"{checksum(model)}","model":'
-    with TemporaryDirectory(dir=(path := Path(path).resolve()).parent) as folder:
-        with open(draft := Path(folder, path.name), "wb") as file:
-            file.writelines([head.encode(), model, b"}\n"])
-            file.flush()
-            os.fsync(file)
-        draft.replace(path)
+    replace_file(Path(path).expanduser().resolve(), [head.encode(), model, b"}\n"])
 
 
 def load(path: str | os.PathLike[str]) -> Any:
     """The estimator that `save` wrote. A damaged, edited or newer file raises a ValueError."""
-    text = Path(path).read_bytes()
+    text = Path(path).expanduser().read_bytes()
     try:
         file = json.loads(text)
         check(file["format"] == "cartlib", "it is of another format")
