@@ -1,8 +1,11 @@
 """Settings shared by the tests and by the kernels in which nbval runs the lectures."""
 
+import _thread
 import os
 import re
-from collections.abc import Iterator
+import signal
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,23 @@ def close_figures() -> Iterator[None]:
     import matplotlib.pyplot as plt
 
     plt.close("all")
+
+
+@pytest.fixture
+def interrupt_after() -> Iterator[Callable[[float], None]]:
+    """Presses Ctrl-C in so many seconds. A script's background job starts with SIGINT ignored."""
+    timers = []
+
+    def start(seconds: float) -> None:
+        timer = threading.Timer(seconds, _thread.interrupt_main)
+        timers.append(timer)
+        timer.start()
+
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield start
+    for timer in timers:
+        timer.cancel()
+    signal.signal(signal.SIGINT, inherited)
 
 
 def pytest_ignore_collect(collection_path: Path) -> bool | None:

@@ -1,7 +1,5 @@
 """Ordinary use that must not ruin a model or mislead without a word: tables and models."""
 
-import _thread
-import threading
 import time
 import unicodedata
 
@@ -204,10 +202,10 @@ def interpreted_gini(p):
     ],
     ids=["criterion", "both", "forest of both", "forest"],
 )
-def test_after_an_interrupt_no_work_goes_on(model):
+def test_after_an_interrupt_no_work_goes_on(model, interrupt_after):
     """Each of these fits would take hours."""
     model.fit([[0], [1]], [0, 1])
-    threading.Timer(1.5, _thread.interrupt_main).start()
+    interrupt_after(1.5)
     with pytest.raises(KeyboardInterrupt):
         model.fit(np.arange(1_000_000)[:, None], np.arange(1_000_000) % 2)
     for _ in range(50):

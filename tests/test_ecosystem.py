@@ -1,8 +1,6 @@
 """Other libraries' tables go in, and scikit-learn's tools take our estimators."""
 
-import _thread
 import datetime
-import threading
 
 import numpy as np
 import pandas as pd
@@ -166,10 +164,10 @@ def test_a_failed_fit_changes_nothing(kind, heart):
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
-def test_an_interrupt_ends_a_fit_that_would_take_hours(n_jobs):
+def test_an_interrupt_ends_a_fit_that_would_take_hours(n_jobs, interrupt_after):
     tree, n = ClassificationTree(n_jobs=n_jobs), 2_000_000
     ClassificationTree().fit([[0], [1]], [0, 1])
-    threading.Timer(0.7, _thread.interrupt_main).start()
+    interrupt_after(0.7)
     with pytest.raises(KeyboardInterrupt):
         tree.fit(np.arange(n)[:, None], np.arange(n) % 2)
     assert not hasattr(tree, "classes_")
