@@ -17,7 +17,7 @@ def check(name: str, requirements: list[str]) -> None:
     venv.create(folder, with_pip=True, symlinks=os.name != "nt")
     python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
     install = ["install", "-q", "-U", "--upgrade-strategy", "eager", "--only-binary", ":all:"]
-    testing = ["ipython", "nbval", "pytest", "pytest-xdist"]
+    testing = ["ipython", "nbval", "pytest", "pytest-timeout", "pytest-xdist"]
     tests = [f"tests/test_{file}.py" for file in QUICK.split()]
     print(f"With the {name} versions:", flush=True)
     for step in (
