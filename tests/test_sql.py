@@ -99,6 +99,18 @@ def test_the_readmes_tree(database, players, readme_tree):
     agrees(database, readme_tree, players)
 
 
+def test_an_ensembles_tree_needs_no_column_of_level_means(database):
+    rng = np.random.default_rng(0)
+    shop = rng.integers(50, size=2 * N)
+    X = pd.DataFrame({"x": rng.choice([*"abc"], 2 * N), "shop": [f"shop {k}" for k in shop]})
+    X["shop"] = X["shop"].mask(shop == 0)
+    seen = shop < 45
+    forest = cartlib.RandomForestRegressor(1, max_depth=5).fit(X[seen], np.sin(shop[seen]))
+    assert "mean y by shop" in forest.estimators_[0].to_text()
+    database.store(X, "TEXT")
+    agrees(database, forest.estimators_[0], X)
+
+
 @pytest.mark.parametrize(
     "kind, gaps", [(RegressionTree, 0.15), (ClassificationTree, 0), (ID3Tree, 0.15)]
 )

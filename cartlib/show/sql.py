@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..engine.primitives import Array
 from ..inputs.parameters import one_of
-from ..inputs.table import Column
+from ..inputs.table import Column, Schema
 from ..inputs.text_checks import MISSING
 from . import spellings
 from .conditions import Branches, Condition, Known
@@ -185,7 +186,7 @@ def answers_of(model: Model) -> list[Any]:
 
 
 def require_clear_names(model: Model) -> None:
-    n_columns = len(model.schema.columns)
+    n_columns = model.schema.n_given
     names = {model.schema.name(j).lower() for j in range(n_columns)}
     if len(names - {"", "true", "false"}) < n_columns:
         raise cannot_express("names that are empty, true, false, or alike but for case")
@@ -195,6 +196,24 @@ def require_modest_size(rules: dict[int, Known]) -> None:
     sizes = [len(known) for known in rules.values()]
     if max(sizes) > MAX_COLUMNS_IN_RULE or sum(sizes) > MAX_CONDITIONS:
         raise cannot_express("so large a tree: prune it")
+
+
+def levels_that_pass(means: Array, passing: Condition) -> Condition:
+    """A condition on a category's `LevelMeans.means`, as one on the category itself."""
+    passes = (passing.low.threshold <= means) & (means < passing.high.threshold)
+    *known_pass, missing_passes, new_passes = passes.tolist()
+    unlike_new = [k for k, level_passes in enumerate(known_pass) if level_passes != new_passes]
+    return Condition(levels=frozenset(unlike_new), all_but=new_passes, missing=missing_passes)
+
+
+def in_given_columns(known: Known, schema: Schema) -> Known:
+    """The database lacks the columns that an ensemble added."""
+    given = {j: passing for j, passing in known.items() if j < schema.n_given}
+    for j, added in enumerate(schema.level_means, schema.n_given):
+        if j in known:
+            so_far = given.get(added.source, Condition())
+            given[added.source] = so_far & levels_that_pass(added.means, known[j])
+    return given
 
 
 def dialect_named(name: str | None) -> Dialect:
@@ -207,7 +226,8 @@ def tree_sql(model: Model, dialect_name: str | None) -> str:
     """Flat, with a WHEN for each rule: SQLite would nest no more than twenty CASEs."""
     dialect = dialect_named(dialect_name)
     require_clear_names(model)
-    rules = dict(Branches(model, exact=True).ends())
+    ends = Branches(model, exact=True).ends()
+    rules = {node: in_given_columns(known, model.schema) for node, known in ends}
     require_modest_size(rules)
     tested = sorted({j for known in rules.values() for j in known})
     fields = {j: field_of(model, j, dialect) for j in tested}
