@@ -37,7 +37,7 @@ def test_the_core_needs_only_arrays():
 
 
 def test_no_object_reaches_into_anothers_private_state():
-    backstage = (PACKAGE.parent / "notebooks/backstage").glob("*.py")
+    backstage = (PACKAGE.parent / "notebooks/backstage").rglob("*.py")
     reached = {
         f"{file.name}: {ast.unparse(node)}"
         for file in [*FILES, *backstage]

@@ -15,7 +15,7 @@ from cartlib.teaching.exercises import CLOSE, RIGHT, UNREAD, WRONG, Exercise
 from notebooks.backstage import check, practise, reveal, solution
 from notebooks.backstage.common import players
 from notebooks.backstage.keys import maker_of
-from notebooks.backstage.lecture_05 import simulate_films
+from notebooks.backstage.figures.lecture_05 import simulate_films
 from tools.lectures import NOTEBOOKS
 
 KEYS = [

@@ -6,7 +6,7 @@ import pandas as pd
 from cartlib import RegressionTree
 
 from ..common import players
-from ..lecture_03 import watch_scan
+from ..figures.lecture_03 import watch_scan
 from . import WEIGHT, Key
 
 

@@ -2,7 +2,7 @@
 
 from cartlib import ClassificationTree, gini
 
-from ..lecture_05 import simulate_films
+from ..figures.lecture_05 import simulate_films
 from . import WEIGHT, Key
 
 

@@ -6,7 +6,7 @@ import cartlib
 from cartlib import ClassificationTree
 
 from ..common import split_off
-from ..lecture_08 import confusion
+from ..figures.lecture_08 import confusion
 from . import PERCENT, Key
 
 

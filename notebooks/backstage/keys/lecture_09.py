@@ -8,7 +8,7 @@ import cartlib
 from cartlib import ClassificationTree, RegressionTree
 
 from ..common import players, split_off
-from ..lecture_09 import points
+from ..figures.lecture_09 import points
 from . import PERCENT, Key
 
 

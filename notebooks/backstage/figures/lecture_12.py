@@ -11,7 +11,7 @@ from sklearn.metrics import ConfusionMatrixDisplay, roc_auc_score, roc_curve
 
 from cartlib.show.plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED
 
-from .common import panels
+from ..common import panels
 
 
 def holders(X: pd.DataFrame, y: pd.Series) -> Figure:

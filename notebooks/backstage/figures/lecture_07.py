@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from cartlib.show.plots.style import BLUE, FAINT, GREEN, INK, ORANGE, RED
 
-from .common import bars, panels
+from ..common import bars, panels
 
 
 def partly_grown(tree: Any, splits: list[int]) -> Any:

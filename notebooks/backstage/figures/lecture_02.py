@@ -9,7 +9,7 @@ from scipy import stats
 
 from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
 
-from .common import panels
+from ..common import panels
 
 
 def residuals(y: pd.Series, guesses: list[float], rss: Callable[[float], float]) -> Figure:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 import cartlib
 from cartlib.show.plots.style import BLUE, FAINT, INK, MEANS, ORANGE, RED, SKY
 
-from .common import panels
+from ..common import panels
 
 
 def salaries(X: pd.DataFrame, y: pd.Series) -> Figure:

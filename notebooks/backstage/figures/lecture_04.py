@@ -14,7 +14,7 @@ from cartlib import RegressionTree
 from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, RED
 from cartlib.teaching.problems import link_table
 
-from .common import panels, plain_partition
+from ..common import panels, plain_partition
 
 
 def overgrown(tree: Any, X: pd.DataFrame, y: pd.Series) -> Figure:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, RED
 
-from .common import dots_and_means, panels
+from ..common import dots_and_means, panels
 
 GRID = np.linspace(0, 1, 400)[:, None]
 TRUTH = np.sin(2 * np.pi * GRID[:, 0])

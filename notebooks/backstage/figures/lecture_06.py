@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from cartlib import entropy, information_gain
 from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, RED
 
-from .common import panels
+from ..common import panels
 
 
 def surprise() -> Figure:

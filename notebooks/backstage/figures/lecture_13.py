@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .common import dots_and_means, label_rows, panels, plain_partition
+from ..common import dots_and_means, label_rows, panels, plain_partition
 
 
 def cut_by_cut(

@@ -15,7 +15,7 @@ from cartlib import RegressionTree
 from cartlib.core.scan import split_gain
 from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
 
-from .common import panels, plain_partition
+from ..common import panels, plain_partition
 
 Frames = Iterator[tuple[str, Figure]]
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 import cartlib
 from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, RED
 
-from .common import panels
+from ..common import panels
 
 SHARES = np.linspace(0, 1, 201)
 

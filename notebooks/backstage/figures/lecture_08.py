@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from cartlib import ClassificationTree
 from cartlib.show.plots.style import GREY, INK, ORANGE, RED
 
-from .common import panels
+from ..common import panels
 
 
 def gain_of(left: pd.Series, y: pd.Series) -> float:

@@ -19,7 +19,7 @@ from sklearn.svm import SVC
 from cartlib import ClassificationTree
 from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, class_colours, tint
 
-from .common import panels
+from ..common import panels
 
 EDGE = np.linspace(-2, 2, 200)
 GRID = pd.DataFrame({"x1": np.tile(EDGE, 200), "x2": EDGE.repeat(200)})

@@ -1,0 +1,1 @@
+"""The illustrations, in a file for each lecture."""
