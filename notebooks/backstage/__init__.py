@@ -6,8 +6,9 @@ from types import ModuleType
 
 from .answers import check, practise, solution
 from .folds import reveal
+from .own_data import own_table, verdict
 
-__all__ = ["check", "practise", "reveal", "solution"]
+__all__ = ["check", "own_table", "practise", "reveal", "solution", "verdict"]
 
 
 def __getattr__(name: str) -> ModuleType:

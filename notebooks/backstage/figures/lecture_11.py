@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, NullFormatter
 from cartlib.show.plots.style import BLUE, FAINT, GREEN, INK, SKY, as_typed, class_colours
 
 from ..common import bars, label_rows, panels
-from ..verdict import MODELS, Test, amount
+from ..own_data.verdict import MODELS, Test, amount
 
 
 def target(y: pd.Series, kind: str) -> Figure:
