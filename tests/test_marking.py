@@ -14,8 +14,8 @@ import cartlib
 from cartlib.teaching.exercises import CLOSE, RIGHT, UNREAD, WRONG, Exercise
 from notebooks.backstage import check, practise, reveal, solution
 from notebooks.backstage.common import players
-from notebooks.backstage.keys import maker_of
 from notebooks.backstage.figures.lecture_05 import simulate_films
+from notebooks.backstage.keys import maker_of
 from tools.lectures import NOTEBOOKS
 
 KEYS = [

@@ -4,8 +4,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 
-from .answers import check, practise, solution
-from .folds import reveal
+from .exercises.answers import check, practise, solution
+from .exercises.folds import reveal
 from .own_data import own_table, verdict
 
 __all__ = ["check", "own_table", "practise", "reveal", "solution", "verdict"]

@@ -8,9 +8,9 @@ import cartlib
 from cartlib.lecture import Output
 from cartlib.show.describe import Text
 
+from ..keys import maker_of
 from .box import answer_box, practice_box
 from .folds import reveal
-from .keys import maker_of
 
 PREPARED = 10
 Result = TypeVar("Result")
