@@ -11,10 +11,14 @@ OFF_CENTRE = "Put the threshold in the middle of its gap, halfway between two ne
 AVERAGED = (
     "A plain average gives a small child as much say as a large one. Weight each by its rows."
 )
+DIVIDED = "This is the trap of lecture 05. Multiply each impurity by its size; do not divide."
 IGNORED = "Use the `impurity` that you are given. It is not always Gini."
 COUNTS = "Divide the counts by the number of rows, to get shares."
+
+# Pieces of code that several edits share.
 THRESHOLDS = "(values[:-1] + values[1:]) / 2"
 WEIGHTED = "len(child) * impurity(child)"
+PER_ROW = "impurity(child) / len(child)"
 
 GINI = [
     Mistake("Subtract the sum of squares from 1.", {"1 - np.sum": "np.sum"}),
@@ -52,13 +56,9 @@ GAIN = [
     ),
     Mistake(AVERAGED, {WEIGHTED: "len(y) * impurity(child) / 2"}),
     Mistake(AVERAGED, {"len(y) * ": "", WEIGHTED: "impurity(child) / 2"}),
-    *(
-        Mistake(
-            "This is the trap of lecture 05. Multiply each impurity by its size; do not divide.",
-            {"len(y) * impurity(y)": parent, WEIGHTED: "impurity(child) / len(child)"},
-        )
-        for parent in ("impurity(y)", "impurity(y) / len(y)", "len(y) * impurity(y)")
-    ),
+    Mistake(DIVIDED, {"len(y) * impurity(y)": "impurity(y)", WEIGHTED: PER_ROW}),
+    Mistake(DIVIDED, {"len(y) * impurity(y)": "impurity(y) / len(y)", WEIGHTED: PER_ROW}),
+    Mistake(DIVIDED, {WEIGHTED: PER_ROW}),
     Mistake(
         "`left` has an entry for every row. The left child's size is `left.sum()`.",
         {"len(child)": "len(left)"},
@@ -69,8 +69,8 @@ GAIN = [
     Mistake(
         "Here `impurity` takes the rows' classes, not their counts.",
         {
-            f"impurity({y})": f"impurity(np.unique({y}, return_counts=True)[1])"
-            for y in ("y", "child")
+            "impurity(y)": "impurity(np.unique(y, return_counts=True)[1])",
+            "impurity(child)": "impurity(np.unique(child, return_counts=True)[1])",
         },
     ),
 ]
@@ -110,7 +110,7 @@ GROW = [
     ),
     Mistake(
         "A feature may be tested again further down, so hand the children every column.",
-        {f"X[{rows}]": f"X[{rows}].drop(columns=feature)" for rows in ("left", "~left")},
+        {"X[left]": "X[left].drop(columns=feature)", "X[~left]": "X[~left].drop(columns=feature)"},
     ),
     Mistake(IGNORED, {"y, impurity)": "y, gini)"}),
     Mistake(RECURSES, {"X[left], y[left], depth - 1": "X, y, depth"}),

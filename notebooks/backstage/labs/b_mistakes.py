@@ -9,7 +9,6 @@ SIBLINGS = (
 )
 OWN_ROWS = "That scores each tree on the rows that it was grown on. Score the fold left out."
 HAS_SEEN = "The tree has seen the rows that score it. Grow it on the other folds alone."
-SCORED = "X[held_out], y[held_out]"
 
 BRANCH = [
     Mistake(
@@ -22,7 +21,10 @@ BRANCH = [
     Mistake("A leaf has a risk of its own, which need not be zero.", {'node["risk"], 1': "0, 1"}),
     Mistake(
         "A child may be a whole branch. Call `branch` on it.",
-        {f'branch(node["{side}"])': f'node["{side}"]["risk"], 1' for side in ("left", "right")},
+        {
+            'branch(node["left"])': 'node["left"]["risk"], 1',
+            'branch(node["right"])': 'node["right"]["risk"], 1',
+        },
     ),
     Mistake(
         "Return the risk first, and the number of leaves second.",
@@ -72,7 +74,7 @@ PRUNE = [
     Mistake("Cut the links that save less than the price, not more.", {"<= alpha": "> alpha"}),
     Mistake(
         "Links below the root may be weak too. Prune both children, and keep what comes back.",
-        {'kept["left"], kept["right"] = ': ""},
+        {'kept["left"] = ': "", 'kept["right"] = ': ""},
     ),
     Mistake(CHANGED, {"dict(tree)": "tree"}),
 ]
@@ -84,21 +86,23 @@ PRUNING_PATH = [
     ),
     Mistake(
         "Each alpha goes with the tree that is left after its cut. Prune first, and then measure.",
-        {"path.append((alpha, n_leaves, risk))": "path.append((alpha, *size))"}
-        | {"alpha = weakest": "size, alpha = (n_leaves, risk), weakest"},
+        {
+            "path.append((alpha, n_leaves, risk))": "path.append(line)",
+            "tree = prune(": "line = (alpha, n_leaves, risk); tree = prune(",
+        },
     ),
 ]
 CROSS_VALIDATE = [
-    Mistake(OWN_ROWS, {SCORED: "X[others], y[others]"}),
+    Mistake(OWN_ROWS, {"[held_out]": "[others]"}),
     Mistake(
         OWN_ROWS,
-        {SCORED: "X[others], y[others]", "/ len(y)": "/ len(y) / (len(set(fold)) - 1)"},
+        {"[held_out]": "[others]", "/ len(y)": "/ len(y) / (len(set(fold)) - 1)"},
     ),
     Mistake(HAS_SEEN, {"grow(X[others], y[others])": "grow(X, y)"}),
     Mistake(HAS_SEEN, {"fold != k": "fold >= 0"}),
     Mistake(
         "The two parts have changed places. Grow on the other folds, and score this one.",
-        {"fold == k, fold != k": "fold != k, fold == k"},
+        {"held_out = fold ==": "held_out = fold !=", "others = fold !=": "others = fold =="},
     ),
     Mistake(
         "A tree on fewer rows has less risk. Scale the price by its share of the rows.",

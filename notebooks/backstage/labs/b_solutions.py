@@ -32,7 +32,8 @@ def prune(tree: dict, alpha: float) -> dict:
     if "left" not in tree:
         return leaf
     kept = dict(tree)  # a copy, which can be given other children
-    kept["left"], kept["right"] = prune(tree["left"], alpha), prune(tree["right"], alpha)
+    kept["left"] = prune(tree["left"], alpha)
+    kept["right"] = prune(tree["right"], alpha)
     return leaf if weigh_link(kept) <= alpha else kept
 
 
@@ -52,10 +53,12 @@ def cross_validate(
 ) -> np.ndarray:
     losses = np.zeros(len(alphas))
     for k in np.unique(fold):
-        held_out, others = fold == k, fold != k
-        tree, share = grow(X[others], y[others]), others.mean()
-        X_scored, y_scored = X[held_out], y[held_out]
+        held_out = fold == k
+        others = fold != k
+        tree = grow(X[others], y[others])
+        share = others.mean()
         for i, alpha in enumerate(alphas):
-            residuals = y_scored - predict(prune(tree, alpha * share), X_scored)
+            pruned = prune(tree, alpha * share)
+            residuals = y[held_out] - predict(pruned, X[held_out])
             losses[i] += np.sum(residuals**2)
     return losses / len(y)

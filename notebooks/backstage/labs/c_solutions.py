@@ -19,7 +19,8 @@ def average(trees: list, X: pd.DataFrame) -> np.ndarray:
 
 
 def oob_error(trees: list, samples: list, X: pd.DataFrame, y: np.ndarray) -> float:
-    total, n_trees = np.zeros(len(y)), np.zeros(len(y))
+    total = np.zeros(len(y))
+    n_trees = np.zeros(len(y))
     for tree, rows in zip(trees, samples, strict=True):
         unseen = ~np.isin(np.arange(len(y)), rows)
         total += tree.predict(X) * unseen
@@ -31,7 +32,8 @@ def oob_error(trees: list, samples: list, X: pd.DataFrame, y: np.ndarray) -> flo
 def boost(
     grow: Callable, X: pd.DataFrame, y: np.ndarray, n_stages: int, rate: float
 ) -> tuple[float, list]:
-    start, trees = y.mean(), []
+    start = y.mean()
+    trees = []
     score = np.full(len(y), start)
     for _ in range(n_stages):
         tree = grow(X, y - score)
