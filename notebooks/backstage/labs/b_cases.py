@@ -13,8 +13,9 @@ from cartlib import RegressionTree
 
 from . import b_mistakes as mistakes
 from . import b_solutions as solutions
-from .steps import Case, Step, items, number, numbers, table
-from .trees import as_dict, read_tree
+from .steps import Case, Step
+from .trees import as_dict, read_regression_tree
+from .values import in_a_row, items, number, numbers, table
 
 # The targets of each tree, at x = 1, 2, 3 and so on. Equal neighbours in x cannot be parted.
 TARGETS = [
@@ -35,15 +36,18 @@ TARGETS = [
 def fitted_trees() -> list[RegressionTree]:
     trees = []
     for groups in TARGETS:
-        x = [i + 1 for i, group in enumerate(groups) for _ in group]
-        trees.append(RegressionTree().fit(table({"x": x}), np.concatenate(groups)))
+        x = []
+        for place, group in enumerate(groups, start=1):
+            x += [place] * len(group)
+        y = np.concatenate(groups)
+        trees.append(RegressionTree().fit(table({"x": x}), y))
     return trees
 
 
 def branch_cases() -> Iterator[Case]:
     for fitted in fitted_trees():
         whole = fitted.pruning_path().iloc[0]
-        yield Case((as_dict(fitted),), (whole["risk"], whole["n_leaves"]))
+        yield Case(arguments=(as_dict(fitted),), expected=(whole["risk"], whole["n_leaves"]))
 
 
 def read_pair(answer: Any, *arguments: Any) -> tuple[float, float]:
@@ -53,37 +57,49 @@ def read_pair(answer: Any, *arguments: Any) -> tuple[float, float]:
 
 def link_cases() -> Iterator[Case]:
     """The root's g is the slope from one end of the pruning path to the other."""
-    for fitted in fitted_trees()[1:]:
-        ends = fitted.pruning_path().iloc[[0, -1]].diff().iloc[1]
-        yield Case((as_dict(fitted),), ends["risk"] / -ends["n_leaves"])
+    for fitted in fitted_trees()[1:]:  # the first is a single leaf, with no link
+        path = fitted.pruning_path()
+        whole = path.iloc[0]
+        root = path.iloc[-1]
+        g = (root["risk"] - whole["risk"]) / (whole["n_leaves"] - root["n_leaves"])
+        yield Case(arguments=(as_dict(fitted),), expected=g)
 
 
 def weakest_cases() -> Iterator[Case]:
     for fitted in fitted_trees():
-        yield Case((as_dict(fitted),), [*fitted.pruning_path()["alpha"], np.inf][1])
+        alphas = fitted.pruning_path()["alpha"].tolist()
+        first_cut = alphas[1] if len(alphas) > 1 else np.inf
+        yield Case(arguments=(as_dict(fitted),), expected=first_cut)
+
+
+def prices_to_try(fitted: RegressionTree) -> list[float]:
+    """Prices near both ends of each range, and on those breakpoints that rounding cannot blur."""
+    breaks = fitted.pruning_path()["alpha"].tolist()
+    just_above = [round(0.9 * low + 0.1 * high, 2) for low, high in pairwise(breaks)]
+    just_below = [round(0.1 * low + 0.9 * high, 2) for low, high in pairwise(breaks[1:])]
+    beyond_all = breaks[-1] // 1 + 10
+    prices = just_above + just_below + [beyond_all]
+
+    eighths = fitted.nodes()["risk"] * 8
+    if (eighths % 1 == 0).all():  # a float holds whole eighths exactly
+        prices += breaks[1:]
+    return sorted(prices)
 
 
 def prune_cases() -> Iterator[Case]:
-    """A price within each range, and on those breakpoints that rounding cannot blur."""
     for fitted in fitted_trees():
-        tree, breaks = as_dict(fitted), fitted.pruning_path()["alpha"].tolist()
-        within = [round(0.9 * low + 0.1 * high, 2) for low, high in pairwise(breaks)]
-        within += [round(0.1 * low + 0.9 * high, 2) for low, high in pairwise(breaks[1:])]
-        exact = breaks[1:] if (fitted.nodes()["risk"] * 8 % 1 == 0).all() else []
-        for alpha in sorted([*within, *exact, breaks[-1] // 1 + 10]):
-            yield Case((tree, alpha), read_pruned(as_dict(fitted.prune(alpha))))
-    yield Case((tree, np.inf), as_dict(fitted.prune(np.inf)))
-
-
-def read_pruned(answer: Any, *arguments: Any) -> dict:
-    fields = {"prediction": number, "risk": number}
-    return read_tree(answer, fields, fields)
+        tree = as_dict(fitted)
+        for alpha in prices_to_try(fitted):
+            pruned = as_dict(fitted.prune(alpha))
+            yield Case(arguments=(tree, alpha), expected=read_regression_tree(pruned))
+    largest = fitted_trees()[-1]
+    yield Case(arguments=(as_dict(largest), np.inf), expected=as_dict(largest.prune(np.inf)))
 
 
 def path_cases() -> Iterator[Case]:
     for fitted in fitted_trees():
         path = fitted.pruning_path()[["alpha", "n_leaves", "risk"]]
-        yield Case((as_dict(fitted),), read_path(path))
+        yield Case(arguments=(as_dict(fitted),), expected=read_path(path))
 
 
 def read_path(answer: Any, *arguments: Any) -> list[tuple]:
@@ -91,12 +107,29 @@ def read_path(answer: Any, *arguments: Any) -> list[tuple]:
 
 
 def grow_full_tree(X: pd.DataFrame, y: Any) -> dict:
-    return copy.deepcopy(full_tree(tuple(X["x"]), tuple(y)))
+    """The `grow` that the student is given. Each tree is a copy, in case they change it."""
+    tree = full_tree(tuple(X["x"]), tuple(y))
+    return copy.deepcopy(tree)
 
 
 @cache
 def full_tree(x: tuple, y: tuple) -> dict:
-    return as_dict(RegressionTree().fit(table({"x": x}), y))
+    fitted = RegressionTree().fit(table({"x": x}), y)
+    return as_dict(fitted)
+
+
+def validation_errors(X: pd.DataFrame, y: np.ndarray, fold: np.ndarray, alphas: list) -> list:
+    """The cross-validated error at each price, from cartlib's trees."""
+    losses = np.zeros(len(alphas))
+    for k in np.unique(fold):
+        held_out = fold == k
+        others = fold != k
+        fitted = RegressionTree().fit(X[others], y[others])
+        for i, alpha in enumerate(alphas):
+            pruned = fitted.prune(alpha * others.mean())
+            residuals = y[held_out] - pruned.predict(X[held_out])
+            losses[i] += np.sum(residuals**2)
+    return list(losses / len(y))
 
 
 def validation_cases() -> Iterator[Case]:
@@ -105,32 +138,55 @@ def validation_cases() -> Iterator[Case]:
         ([1, 3, 8, 12, 20], [0, 1, 2, 0, 1], [0.0, 11, 110]),
         ([5, 1, 2, 9, 14, 11, 20], [2, 0, 1, 0, 1, 2, 0], [1, 9, 50, 230, np.inf]),
     ]:
-        X, y = table({"x": range(1, len(targets) + 1)}), np.array(targets, float)
-        fold, losses = np.array(folds), np.zeros(len(alphas))
-        for out in (fold == k for k in set(folds)):
-            fitted = RegressionTree().fit(X[~out], y[~out])
-            pruned = (fitted.prune(alpha * (~out).mean()) for alpha in alphas)
-            losses += [np.sum((y[out] - tree.predict(X[out])) ** 2) for tree in pruned]
-        yield Case((grow_full_tree, X, y, fold, np.array(alphas, float)), list(losses / len(y)))
+        X, y = in_a_row(targets)
+        fold = np.array(folds)
+        yield Case(
+            arguments=(grow_full_tree, X, y, fold, np.array(alphas, float)),
+            expected=validation_errors(X, y, fold, alphas),
+        )
 
 
 STEPS = [
-    Step(solutions.branch, "a pair (risk, leaves)", branch_cases, read_pair, mistakes.BRANCH),
-    Step(solutions.weigh_link, "one number", link_cases, number, mistakes.WEIGH_LINK),
-    Step(solutions.weakest_link, "one number, g", weakest_cases, number, mistakes.WEAKEST_LINK),
-    Step(solutions.prune, "a tree of dicts", prune_cases, read_pruned, mistakes.PRUNE),
     Step(
-        solutions.pruning_path,
-        "a list of (alpha, leaves, risk)",
-        path_cases,
-        read_path,
-        mistakes.PRUNING_PATH,
+        solution=solutions.branch,
+        returns="a pair (risk, leaves)",
+        make_cases=branch_cases,
+        read=read_pair,
+        mistakes=mistakes.BRANCH,
     ),
     Step(
-        solutions.cross_validate,
-        "one number for each alpha",
-        validation_cases,
-        numbers,
-        mistakes.CROSS_VALIDATE,
+        solution=solutions.weigh_link,
+        returns="one number",
+        make_cases=link_cases,
+        read=number,
+        mistakes=mistakes.WEIGH_LINK,
+    ),
+    Step(
+        solution=solutions.weakest_link,
+        returns="one number, g",
+        make_cases=weakest_cases,
+        read=number,
+        mistakes=mistakes.WEAKEST_LINK,
+    ),
+    Step(
+        solution=solutions.prune,
+        returns="a tree of dicts",
+        make_cases=prune_cases,
+        read=read_regression_tree,
+        mistakes=mistakes.PRUNE,
+    ),
+    Step(
+        solution=solutions.pruning_path,
+        returns="a list of (alpha, leaves, risk)",
+        make_cases=path_cases,
+        read=read_path,
+        mistakes=mistakes.PRUNING_PATH,
+    ),
+    Step(
+        solution=solutions.cross_validate,
+        returns="one number for each alpha",
+        make_cases=validation_cases,
+        read=numbers,
+        mistakes=mistakes.CROSS_VALIDATE,
     ),
 ]

@@ -24,13 +24,14 @@ def validation_curves(n_leaves: Any, errors: Any, fitted: Any) -> Figure:
 
 def ensemble_curves(yours: dict, models: dict, X: pd.DataFrame, y: np.ndarray) -> Figure:
     """`yours` holds, for bagging and for boosting, the test error at some numbers of trees."""
-    stages = {name: np.array([*models[name].staged_predict(X)]) for name in ("bagging", "boosting")}
-    alone = np.mean((y - models["one pruned tree"].predict(X)) ** 2)
+    one_tree_error = np.mean((y - models["one pruned tree"].predict(X)) ** 2)
     figure, axes = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True)
-    for ax, (name, predictions) in zip(axes, stages.items(), strict=True):
-        ax.plot(range(1, len(predictions) + 1), np.mean((y - predictions) ** 2, axis=1), **THEIRS)
-        ax.plot(list(yours[name]), list(yours[name].values()), **YOURS)
-        ax.axhline(alone, color=GREY, linestyle="--", label="one pruned tree")
+    for ax, name in zip(axes, ("bagging", "boosting"), strict=True):
+        predictions = np.array(list(models[name].staged_predict(X)))  # a row for each stage
+        errors = np.mean((y - predictions) ** 2, axis=1)
+        ax.plot(range(1, len(errors) + 1), errors, **THEIRS)
+        ax.plot(list(yours[name].keys()), list(yours[name].values()), **YOURS)
+        ax.axhline(one_tree_error, color=GREY, linestyle="--", label="one pruned tree")
         ax.set(title=name, xlabel="trees", xscale="log")
         ax.set_xticks([1, 10, 100], ["1", "10", "100"])
     axes[0].set(ylabel="test MSE of log Salary", ylim=(0, None))

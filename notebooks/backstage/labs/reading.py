@@ -11,21 +11,31 @@ from .steps import Function
 def syntax(function: Any) -> list[ast.AST]:
     """All the parts of a function, from the top down; none if its source cannot be read."""
     try:
-        return list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))))
+        source = textwrap.dedent(inspect.getsource(function))
+        return list(ast.walk(ast.parse(source)))
     except (OSError, TypeError, SyntaxError):
         return []
 
 
+def statements(function: Function) -> list[ast.stmt]:
+    return [part for part in syntax(function) if isinstance(part, ast.stmt)]
+
+
 def has_dots(function: Function) -> bool:
     """Whether `...` stands as a line, or as what a line assigns or returns."""
-    values = (getattr(part, "value", 0) for part in syntax(function) if isinstance(part, ast.stmt))
-    return any(isinstance(value, ast.Constant) and value.value is ... for value in values)
+    for statement in statements(function):
+        value = getattr(statement, "value", None)
+        if isinstance(value, ast.Constant) and value.value is ...:
+            return True
+    return False
 
 
 def is_blank(function: Function) -> bool:
     """Whether the function is as it was handed out: a docstring and three dots."""
-    n_statements = sum(isinstance(part, ast.stmt) for part in syntax(function))
-    return n_statements == 2 + bool(function.__doc__) and has_dots(function)
+    n_handed_out = 2  # the `def` and the dots
+    if function.__doc__:
+        n_handed_out += 1
+    return len(statements(function)) == n_handed_out and has_dots(function)
 
 
 def names_used(name: str, namespace: dict[str, Any]) -> set[str]:
@@ -35,7 +45,7 @@ def names_used(name: str, namespace: dict[str, Any]) -> set[str]:
     while waiting:
         function = namespace.get(waiting.pop())
         if inspect.isfunction(function) and inspect.unwrap(function).__globals__ is namespace:
-            new = {part.id for part in syntax(function) if isinstance(part, ast.Name)} - used
-            used |= new
-            waiting += new
+            mentioned = {part.id for part in syntax(function) if isinstance(part, ast.Name)}
+            waiting.extend(mentioned - used)
+            used.update(mentioned)
     return used

@@ -2,14 +2,12 @@
 
 import inspect
 import linecache
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-import pandas as pd
+from .values import same, size
 
 Function = Callable[..., Any]
 
@@ -27,10 +25,14 @@ class Mistake(NamedTuple):
     """A usual mistake: its hint, and the edits that put it into the solution."""
 
     hint: str
-    edits: dict[str, str]
+    edits: dict[str, str]  # from the solution's text to what replaces it
 
 
-@dataclass(eq=False)
+def call_once(function: Function, *arguments: Any) -> Any:
+    return function(*arguments)
+
+
+@dataclass(eq=False, kw_only=True)
 class Step:
     solution: Function
     returns: str  # ends the sentence "It should return"
@@ -39,7 +41,7 @@ class Step:
     mistakes: list[Mistake]
     judge: Function | None = None  # (answer, *arguments): is it right? For steps with many answers
     note: str = ""  # how to read the expected answer
-    call: Function = lambda function, *arguments: function(*arguments)
+    call: Function = call_once  # (function, *arguments): the answer
 
     @property
     def name(self) -> str:
@@ -47,14 +49,20 @@ class Step:
 
     @cached_property
     def cases(self) -> list[Case]:
+        """The smallest first, since the first that fails is the one shown."""
         return sorted(self.make_cases(), key=lambda case: size(case.arguments))
 
     def accepts(self, answer: Any, case: Case) -> bool:
-        return self.judge(answer, *case.arguments) if self.judge else same(answer, case.expected)
+        if self.judge:
+            return self.judge(answer, *case.arguments)
+        return same(answer, case.expected)
 
     def source(self, mistake: Mistake | None = None) -> str:
+        """The solution's source, with a mistake put into it if one is given."""
         source = inspect.getsource(self.solution)
-        for old, new in mistake.edits.items() if mistake else ():
+        if mistake is None:
+            return source
+        for old, new in mistake.edits.items():
             assert old in source, f"The solution to {self.name} no longer has {old!r}."
             source = source.replace(old, new)
         return source
@@ -63,46 +71,7 @@ class Step:
 def define(source: str, namespace: dict[str, Any]) -> None:
     """Run source as a notebook runs a cell, so that an error can quote its line."""
     file = f"<lab {hash(source)}>"
-    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+    lines = source.splitlines(keepends=True)
+    modified = None  # with no time of modification, linecache never looks for the file on disk
+    linecache.cache[file] = (len(source), modified, lines, file)
     exec(compile(source, file, "exec"), namespace)
-
-
-def size(value: Any) -> int:
-    if isinstance(value, dict):
-        return size(list(value.values()))
-    return sum(map(size, value)) if isinstance(value, list | tuple) else np.size(value)
-
-
-def same(one: Any, other: Any) -> bool:
-    """Equal, but for rounding."""
-    if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
-    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
-        return len(one) == len(other) and all(map(same, one, other))
-    if isinstance(one, float | int) and isinstance(other, float | int):
-        both_nan = math.isnan(one) and math.isnan(other)
-        return both_nan or math.isclose(one, other, rel_tol=1e-5, abs_tol=1e-8)
-    if isinstance(one, pd.DataFrame):
-        return one.equals(other)
-    return np.array_equal(one, other) if isinstance(one, np.ndarray) else one == other
-
-
-def number(answer: Any, *arguments: Any) -> float:
-    return float(np.asarray(answer).item() + 0)  # text that spells a number is not one
-
-
-def numbers(answer: Any, *arguments: Any) -> list[float]:
-    return [number(item) for item in items(answer)]
-
-
-def items(answer: Any) -> list:
-    """The items of a list, a tuple, an array or a Series, or the rows of a table."""
-    if isinstance(answer, str | dict | set):
-        raise TypeError("not a sequence")
-    return list(answer.to_numpy() if isinstance(answer, pd.DataFrame) else answer)
-
-
-def table(columns: Any) -> pd.DataFrame:
-    """Larger cases have gaps in their index, as the real tables have after `dropna`."""
-    X = pd.DataFrame(columns)
-    return X.set_axis(2 * X.index + 1) if len(X) > 6 else X

@@ -14,9 +14,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .steps import Case, Step, Wrong, same
+from .steps import Case, Step, Wrong
+from .values import copied, same
 
-MOST_SECONDS, MOST_DEPTH = 5.0, 60  # a right answer takes milliseconds, and a few levels
+MOST_SECONDS = 5.0  # a right answer takes milliseconds
+MOST_DEPTH = 60  # and a few levels of calls
+
 CHANGED = (
     "Your function changed its input, which the caller still needs. Build something new, or work "
     "on a copy."
@@ -34,8 +37,10 @@ class Endless(BaseException):
     """Not an Exception, so that the student's own `except` lets it through."""
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Outcome:
+    """What came of one case."""
+
     right: bool = False
     answer: Any = None
     error: str = ""  # in place of an answer
@@ -50,7 +55,9 @@ class Outcome:
 
 
 def attempt(step: Step, case: Case, namespace: dict[str, Any]) -> Outcome:
-    with redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(action="ignore"):
+    """Try the step's function in `namespace`, and keep what it prints."""
+    printed = io.StringIO()
+    with redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
         outcome = run(step, case, namespace)
     outcome.printed = printed.getvalue()
     return outcome
@@ -66,69 +73,85 @@ def run(step: Step, case: Case, namespace: dict[str, Any]) -> Outcome:
     except RecursionError:
         return Outcome(error="no answer", hint=RECURSES)
     except (Exception, SystemExit) as error:
-        hint = AN_ARRAY * wants_a_series(error)
         return Outcome(
-            False, None, f"{type(error).__name__}: {error}", where(error, namespace), hint
+            error=f"{type(error).__name__}: {error}",
+            where=where(error, namespace),
+            hint=AN_ARRAY if wants_a_series(error) else "",
         )
     outcome = mark(step, case, answer)
-    return (
-        outcome if same(case.arguments, arguments) else Outcome(False, outcome.answer, hint=CHANGED)
-    )
+    if not same(case.arguments, arguments):
+        return Outcome(answer=outcome.answer, hint=CHANGED)
+    return outcome
 
 
 def wants_a_series(error: BaseException) -> bool:
-    """The lectures' targets are Series, so the habit is natural."""
-    on_array = isinstance(error, AttributeError) and isinstance(error.obj, np.ndarray)
-    return on_array and getattr(error, "name", "") in dir(pd.Series)
+    """Whether a Series' method was asked of an array, a natural habit after the lectures."""
+    if not isinstance(error, AttributeError):
+        return False
+    return isinstance(error.obj, np.ndarray) and error.name in dir(pd.Series)
 
 
-def mark(step: Step, case: Case, answer: Any) -> Outcome:
+def mark(step: Step, case: Case, returned: Any) -> Outcome:
+    answer = returned  # if it cannot be read, it is shown as it came
     try:
-        answer = step.read(answer, *case.arguments)
-        return Outcome(step.accepts(answer, case), answer)
+        answer = step.read(returned, *case.arguments)
+        return Outcome(right=step.accepts(answer, case), answer=answer)
     except Wrong as wrong:
         return Outcome(answer=answer, hint=str(wrong))
     except (TypeError, ValueError, LookupError, AttributeError, RecursionError):
         hint = f"It should return {step.returns}."
-        return Outcome(answer=answer, hint=f"{hint} {NO_RETURN}" if answer is None else hint)
-
-
-def copied(value: Any) -> Any:
-    """A copy of the data. Functions and fitted trees are shared."""
-    if isinstance(value, dict):
-        return {key: copied(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return type(value)(map(copied, value))
-    return value.copy() if isinstance(value, np.ndarray | pd.DataFrame) else value
+        if answer is None:
+            hint += f" {NO_RETURN}"
+        return Outcome(answer=answer, hint=hint)
 
 
 @contextmanager
 def limits(namespace: dict[str, Any]) -> Iterator[None]:
     """Watch the lines of the functions in this namespace, and stop them if they would not stop."""
-    deadline, depth, before = time.monotonic() + MOST_SECONDS, 0, sys.gettrace()
+    deadline = time.monotonic() + MOST_SECONDS
+    depth = 0
 
     def watch(frame: FrameType, event: str, argument: Any) -> Any:
         nonlocal depth
         if frame.f_globals is not namespace:
-            return None
-        depth += (event == "call") - (event == "return")
+            return None  # a library's function, whose lines then run unwatched
+        if event == "call":
+            depth += 1
+        elif event == "return":
+            depth -= 1
         if depth > MOST_DEPTH:
             raise Endless(RECURSES)
         if time.monotonic() > deadline:
             raise Endless(LOOPS)
         return watch
 
+    earlier_tracer = sys.gettrace()
     sys.settrace(watch)
     try:
         yield
     finally:
-        sys.settrace(before)
+        sys.settrace(earlier_tracer)
 
 
 def where(error: BaseException, namespace: dict[str, Any]) -> str:
     """The last few of the student's own lines on the way to an error."""
-    frames = [
-        pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_globals is namespace
+    own_frames = [
+        (frame, line_number)
+        for frame, line_number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace
     ]
-    lines = [f"in {at.name}: {at.line}" for at in traceback.StackSummary.extract(frames)]
-    return "\n".join(list(dict.fromkeys(lines))[-3:])
+    stack = traceback.StackSummary.extract(own_frames)
+    lines = [f"in {call.name}: {call.line}" for call in stack]
+    distinct = list(dict.fromkeys(lines))  # a recursion repeats its lines
+    return "\n".join(distinct[-3:])
+
+
+def outcomes_of(step: Step, namespace: dict[str, Any]) -> list[Outcome]:
+    """The outcome of each case, up to the first whose fault needs no more evidence."""
+    outcomes = []
+    for case in step.cases:
+        outcome = attempt(step, case, namespace)
+        outcomes.append(outcome)
+        if outcome.hint:
+            break
+    return outcomes
