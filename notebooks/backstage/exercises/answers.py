@@ -12,7 +12,7 @@ from ..keys import maker_of
 from .box import answer_box, practice_box
 from .folds import reveal
 
-PREPARED = 10
+PREPARED = 10  # the problems in a practice box, which has no kernel to make more
 Result = TypeVar("Result")
 
 
@@ -30,17 +30,24 @@ def check(name: str, answer: object = ...) -> Text | Output:
     key = discreetly(name, maker_of(name))
     if key.answer is None:
         return Text(f"The answer to {name} is not a number. Compare yours with the solution.")
-    return answer_box(name, key) if answer is ... or answer is None else key.check(answer)
+    if answer is ... or answer is None:
+        return answer_box(name, key)
+    return key.check(answer)
 
 
 def solution(name: str, worked: object = None) -> Output:
     """An exercise's solution, folded. Older copies of the lectures pass `worked`, to no effect."""
     key = discreetly(name, maker_of(name))
-    shown = [discreetly(name, key.show)] if key.show else []
-    return reveal(name, cleandoc(key.working), *shown)
+    working = cleandoc(key.working)
+    if key.show is None:
+        return reveal(name, working)
+    return reveal(name, working, discreetly(name, key.show))
 
 
 def practise(name: str, kind: str, seed: int | str = 0) -> Output:
     """A problem from `cartlib.practice`, with its box and solution, and more to step through."""
-    later = [seed + i if isinstance(seed, int) else f"{seed}-{i}" for i in range(1, PREPARED)]
-    return practice_box(name, {each: cartlib.practice(kind, each) for each in (seed, *later)})
+    seeds = [seed]
+    for i in range(1, PREPARED):
+        seeds.append(seed + i if isinstance(seed, int) else f"{seed}-{i}")
+    problems = {each: cartlib.practice(kind, each) for each in seeds}
+    return practice_box(name, problems)

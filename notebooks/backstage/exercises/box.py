@@ -27,8 +27,16 @@ answerBox(document.currentScript.parentNode, JSON.parse(atob("{data}")));
 
 
 def box(name: str, problems: list[dict[str, Any]], question: str = "", solution: str = "") -> str:
-    data = dict(name=name, problems=problems, written=WRITTEN, unread=UNREAD, wrong=WRONG)
-    veiled = base64.b64encode(json.dumps(data).encode()).decode()  # from a glance, no more
+    """The box as HTML. `question` and `solution` are what it shows until its script runs."""
+    data = {
+        "name": name,
+        "problems": problems,
+        "written": WRITTEN,
+        "unread": UNREAD,
+        "wrong": WRONG,
+    }
+    as_json = json.dumps(data)
+    veiled = base64.b64encode(as_json.encode()).decode()  # from a glance, no more
     notice = f"Run the notebook in JupyterLab for a box that marks your answer to {escape(name)}."
     return BOX.format(
         question=question, notice=notice, solution=solution, script=SCRIPT, data=veiled
@@ -52,7 +60,6 @@ def practice_box(name: str, problems: Mapping[int | str, Problem]) -> Output:
         for seed, problem in problems.items()
     ]
     first = next(iter(problems.values()))
-    page = box(
-        name, prepared, prepared[0]["question"], reveal(name, first.solution()).data["text/html"]
-    )
+    folded = reveal(name, first.solution()).data["text/html"]
+    page = box(name, prepared, question=html_of(first.question), solution=folded)
     return Output({"text/html": page, "text/plain": first.question})

@@ -1,7 +1,7 @@
 """Solutions, folded inside their output: JupyterLab would unfold an ordinary one when it is run."""
 
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -21,32 +21,51 @@ event.stopPropagation()">Show the solution to {name}</summary>
 </details>"""
 
 
+class Forms(NamedTuple):
+    """One result, as a page shows it and as plain text."""
+
+    html: str
+    text: str
+
+
 def html_of(markdown: str) -> str:
     return MarkdownIt("js-default").render(markdown)  # tables, and no raw HTML
 
 
-def forms_of(result: Any) -> tuple[str, str]:
+def forms_of_figure(figure: Figure) -> Forms:
+    data, _ = bundle(figure)
+    plt.close(figure)  # or the notebook would also show it, outside the fold
+    picture = data["image/png"]
+    words = data["text/plain"]
+    width = round(figure.get_figwidth() * 90)  # from inches to the page's pixels
+    image = f'<img src="data:image/png;base64,{picture}" alt="{escape(words)}">'
+    return Forms(html=f'<div style="max-width: {width}px">{image}</div>', text=words)
+
+
+def forms_of(result: Any) -> Forms:
     """Markdown, a table, a tree, a figure or a number, as HTML and as text."""
-    result = result.to_frame(result.name or "") if isinstance(result, pd.Series) else result
-    result = result.plot() if isinstance(result, TreeEstimator) else result
-    result = result[0] if isinstance(result, tuple) else result  # a tree beside its regions
+    if isinstance(result, tuple):  # the two Axes of a tree beside its regions
+        return forms_of(result[0])
+    if isinstance(result, TreeEstimator):
+        return forms_of(result.plot())
     if isinstance(result, Axes | Figure):
-        data, _ = bundle(result.figure)
-        plt.close(result.figure)
-        picture, words = data["image/png"], data["text/plain"]
-        width = round(result.figure.get_figwidth() * 90)
-        image = f'<img src="data:image/png;base64,{picture}" alt="{escape(words)}">'
-        return f'<div style="max-width: {width}px">{image}</div>', words
-    text = short(result) if isinstance(result, float) else str(result)
+        return forms_of_figure(result.figure)
+    if isinstance(result, pd.Series):
+        return forms_of(result.to_frame(result.name or ""))
     if isinstance(result, pd.DataFrame):
-        return result._repr_html_(), text
-    if isinstance(result, str) and not isinstance(result, Text):
-        return html_of(text), text
-    return f"<pre>{escape(text)}</pre>", text
+        return Forms(html=result._repr_html_(), text=str(result))
+
+    text = short(result) if isinstance(result, float) else str(result)
+    is_markdown = isinstance(result, str) and not isinstance(result, Text)
+    if is_markdown:
+        return Forms(html=html_of(text), text=text)
+    return Forms(html=f"<pre>{escape(text)}</pre>", text=text)
 
 
 def reveal(name: str, *results: Any) -> Output:
     """Any results, folded as the solution to an exercise."""
-    pages, texts = zip(*map(forms_of, results), strict=True)
-    page = FOLD.format(name=escape(name), body="\n".join(pages))
-    return Output({"text/html": page, "text/plain": "\n".join([f"Solution to {name}", *texts])})
+    forms = [forms_of(result) for result in results]
+    body = "\n".join(form.html for form in forms)
+    text = "\n".join(form.text for form in forms)
+    page = FOLD.format(name=escape(name), body=body)
+    return Output({"text/html": page, "text/plain": f"Solution to {name}\n{text}"})
