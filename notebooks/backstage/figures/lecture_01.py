@@ -21,13 +21,17 @@ def salaries(X: pd.DataFrame, y: pd.Series) -> Figure:
 
 
 def walk(tree: Any, X: pd.DataFrame, y: pd.Series, player: dict[str, int]) -> Figure:
-    path = tree.model_.tree.path_to(tree.apply(pd.DataFrame([player]))[0])
+    """One player's path down the tree, and his place among the regions."""
+    [leaf] = tree.apply(pd.DataFrame([player]))
+    path = tree.model_.tree.path_to(leaf)
     _, ax = cartlib.plot_tree_and_partition(tree, X, y, highlight=path)
-    ax.plot(*player.values(), "*", ms=22, color=RED, mec="white", zorder=5)
+    across, up = player.values()
+    ax.plot(across, up, "*", ms=22, color=RED, mec="white", zorder=5)
     return ax.figure
 
 
 def terraces(tree: Any) -> Figure:
+    """The prediction against Hits, for a veteran and for a beginner."""
     figure, ax = panels(1, 6.5, 3.3)
     hits = np.arange(0, 240, 0.5)
     for years, colour in ((10, BLUE), (2, ORANGE)):
@@ -40,17 +44,23 @@ def terraces(tree: Any) -> Figure:
 
 def possible_partitions() -> Figure:
     figure, axes = panels(3, 9, 3.3)
+    possible, pinwheel, unaligned = axes
+
+    # A line is (its two x, its two y).
     cuts = [((4, 4), (0, 10)), ((0, 4), (6, 6)), ((4, 10), (3, 3)), ((7, 7), (3, 10))]
-    for number, (x, y) in enumerate(cuts, 1):
-        axes[0].plot(x, y, color=BLUE, lw=2)
-        ring = {"boxstyle": "circle", "fc": "white", "ec": BLUE}
-        axes[0].text(np.mean(x), np.mean(y), number, ha="center", va="center", bbox=ring)
-    for x, y in [((0, 7), (7, 7)), ((7, 7), (10, 3)), ((10, 3), (3, 3)), ((3, 3), (0, 7))]:
-        axes[1].plot(x, y, color=RED, lw=2)
+    ring = {"boxstyle": "circle", "fc": "white", "ec": BLUE}
+    for number, (x, y) in enumerate(cuts, start=1):
+        possible.plot(x, y, color=BLUE, lw=2)
+        possible.text(np.mean(x), np.mean(y), number, ha="center", va="center", bbox=ring)
+
+    blades = [((0, 7), (7, 7)), ((7, 7), (10, 3)), ((10, 3), (3, 3)), ((3, 3), (0, 7))]
+    for x, y in blades:
+        pinwheel.plot(x, y, color=RED, lw=2)
+
     turn = np.linspace(0, 2 * np.pi, 100)
-    axes[2].plot(
-        [0, 7], [4, 10], 6.3 + 2.3 * np.cos(turn), 3.5 + 2.3 * np.sin(turn), color=RED, lw=2
-    )
+    unaligned.plot([0, 7], [4, 10], color=RED, lw=2)
+    unaligned.plot(6.3 + 2.3 * np.cos(turn), 3.5 + 2.3 * np.sin(turn), color=RED, lw=2)
+
     titles = ["a tree can draw this", "but not a pinwheel", "nor a slant or a curve"]
     for ax, title in zip(axes, titles, strict=True):
         ax.set(xlim=(0, 10), ylim=(0, 10), xticks=[], yticks=[], aspect=1, title=title)
@@ -60,10 +70,12 @@ def possible_partitions() -> Figure:
 
 
 def two_means(dollars: pd.Series) -> Figure:
+    """A leaf's salaries, with their geometric and arithmetic means."""
     figure, ax = panels(1, 6.5, 3.3)
     thousands = dollars / 1000
     ax.hist(thousands, np.arange(50, 2200, 50), color=SKY, ec="white")
-    ax.axvline(np.exp(np.log(thousands).mean()), color=INK, label="geometric mean: exp of the leaf")
+    geometric_mean = np.exp(np.log(thousands).mean())
+    ax.axvline(geometric_mean, color=INK, label="geometric mean: exp of the leaf")
     ax.axvline(thousands.mean(), color=RED, ls="--", label="arithmetic mean")
     ax.set(xlabel="Salary (thousands of dollars)", ylabel="players in the leaf")
     ax.legend()
