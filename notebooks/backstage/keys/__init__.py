@@ -30,9 +30,14 @@ class Key(Exercise):
 
 def maker_of(name: str) -> Callable[[], Key]:
     """For "3a", the function `key_3a` of `lecture_03.py`."""
-    parts = re.fullmatch(r"([0-9]+)[a-z]", str(name))
-    if parts and find_spec(module := f"{__name__}.lecture_{parts[1]:0>2}"):
-        keys = import_module(module)
-        if hasattr(keys, f"key_{name}"):
-            return getattr(keys, f"key_{name}")
-    raise KeyError(f"There is no key to an exercise {name!r}.")
+    unknown = KeyError(f"There is no key to an exercise {name!r}.")
+    parts = re.fullmatch(r"(?P<lecture>[0-9]+)[a-z]", str(name))
+    if not parts:
+        raise unknown
+    module = f"{__name__}.lecture_{parts['lecture'].zfill(2)}"
+    if not find_spec(module):
+        raise unknown
+    maker = getattr(import_module(module), f"key_{name}", None)
+    if maker is None:
+        raise unknown
+    return maker

@@ -9,8 +9,8 @@ from . import WEIGHT, Key
 def key_5a() -> Key:
     return Key(
         "The shares are 0.6, 0.3 and 0.1, so the index is 1 − 0.36 − 0.09 − 0.01 = **0.54**.",
-        gini([6, 3, 1]),
-        {
+        answer=gini([6, 3, 1]),
+        slips={
             "Subtract the sum of squares from 1.": 1 - gini([6, 3, 1]),
             "That is the error rate.": 0.4,
         },
@@ -18,13 +18,15 @@ def key_5a() -> Key:
 
 
 def key_5b() -> Key:
-    parent, left, right = gini([8, 4]), gini([7, 1]), gini([1, 3])
+    parent = gini([8, 4])
+    left = gini([7, 1])
+    right = gini([1, 3])
     after = (8 * left + 4 * right) / 12
     return Key(
         """The parent's Gini is 4/9. The children's are 7/32 and 3/8, and they hold 8 and 4 of the
         12 rows. So Δi = 4/9 − 8/12 × 7/32 − 4/12 × 3/8 = 25/144, or **0.174**.""",
-        parent - after,
-        {
+        answer=parent - after,
+        slips={
             WEIGHT: parent - (left + right) / 2,
             "That is what remains. Subtract it from the parent's.": after,
             "That is the gain; divide it by the 12 rows.": 12 * (parent - after),
@@ -36,8 +38,8 @@ def key_5c() -> Key:
     return Key(
         """Each of the two leaves gets one row wrong, and each costs 1/20. That makes
         2/12 + 2/20 = 4/15, or **0.267**.""",
-        2 / 12 + 0.05 * 2,
-        {
+        answer=2 / 12 + 0.05 * 2,
+        slips={
             "R(T) is a share of the rows here, not a count.": 2.1,
             "Add the price of the leaves.": 2 / 12,
         },
@@ -55,8 +57,10 @@ def key_5d() -> Key:
 def key_5e() -> Key:
     films, outcome = simulate_films(n=240, seed=0)
     cubed = ClassificationTree(criterion=lambda p: 1 - (p**3).sum(), max_leaf_nodes=6)
-    wrong = (cubed.fit(films, outcome).predict(films) != outcome).sum()
-    by_gini = ClassificationTree(max_leaf_nodes=6).fit(films, outcome).predict(films)
+    cubed.fit(films, outcome)
+    wrong = (cubed.predict(films) != outcome).sum()
+    by_gini = ClassificationTree(max_leaf_nodes=6).fit(films, outcome)
+    wrong_by_gini = (by_gini.predict(films) != outcome).sum()
     return Key(
         f"""This is the chance that three rows drawn from the node are not all of one class. Its
         tree gets **{wrong}** films wrong.
@@ -68,6 +72,6 @@ def key_5e() -> Key:
         cubed = ClassificationTree(criterion=cubes, max_leaf_nodes=6)
         (cubed.fit(films, outcome).predict(films) != outcome).sum()
         ```""",
-        wrong,
-        {"That is Gini's count. Pass your function as the criterion.": (by_gini != outcome).sum()},
+        answer=wrong,
+        slips={"That is Gini's count. Pass your function as the criterion.": wrong_by_gini},
     )

@@ -12,8 +12,8 @@ def key_6a() -> Key:
     return Key(
         """Half of the rows carry one bit of surprise, and the other half two:
         1/2 × 1 + 1/2 × 2 = **1.5** bits.""",
-        entropy([2, 1, 1]),
-        {NATS: entropy([2, 1, 1]) * math.log(2)},
+        answer=entropy([2, 1, 1]),
+        slips={NATS: entropy([2, 1, 1]) * math.log(2)},
     )
 
 
@@ -23,8 +23,8 @@ def key_6b() -> Key:
     return Key(
         """The sunny days are (3, 2), with 0.971 bits. Only the mild branch is mixed. It has one
         bit, and two of the five days, so the gain is 0.971 − 2/5 × 1 = **0.571** bits.""",
-        gain,
-        {
+        answer=gain,
+        slips={
             NATS: gain * math.log(2),
             WEIGHT: entropy([2, 3]) - 1 / 3,
             "Start from the entropy of the sunny days, not of all 14.": entropy([9, 5]) - 0.4,
@@ -40,8 +40,8 @@ def key_6c() -> Key:
         """The visits have one bit, and the groups 0.9852, 0 and 0.9183. So the gain is
         1 − 7/12 × 0.9852 − 3/12 × 0.9183 = 0.1957. The split information is the entropy of the
         groups' sizes, (7, 2, 3), which is 1.3844. The ratio is 0.1957 / 1.3844 = **0.141**.""",
-        ratio,
-        {
+        answer=ratio,
+        slips={
             "That is the gain. Divide it by H(Price).": gain,
             "That is the split information. Divide the gain by it.": gain / ratio,
             "The groups are not of one size, so H(Price) is under log₂ 3.": gain / math.log2(3),

@@ -1,7 +1,7 @@
 """Keys to the exercises of lecture 07."""
 
 import math
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 
@@ -20,8 +20,8 @@ def key_7a() -> Key:
         """The seven humid days are four no and three yes, with 0.9852 bits. The sunny ones are all
         a no and the overcast ones all a yes. The two rainy ones disagree, which is one bit. So the
         gain is 0.9852 − 2/7 × 1 = **0.700** bits.""",
-        gain,
-        {
+        answer=gain,
+        slips={
             NATS: gain * math.log(2),
             "Use the humid days only.": information_gain(days["Outlook"], play),
             WEIGHT: entropy([4, 3]) - 1 / 3,
@@ -32,8 +32,10 @@ def key_7a() -> Key:
 
 def key_7b() -> Key:
     days, play = split_off(cartlib.load_play_tennis(), "PlayTennis")
-    orders = permutations(days.columns.drop("Outlook"))  # a tie goes to the first column
-    first, *others = (ID3Tree().fit(days[[*order]], play).get_n_leaves() for order in orders)
+    sizes = []
+    for order in permutations(days.columns.drop("Outlook")):  # a tie goes to the first column
+        tree = ID3Tree().fit(days[list(order)], play)
+        sizes.append(tree.get_n_leaves())
     return Key(
         """There are more leaves, and some stay mixed: days that differed only in `Outlook` now look
         the same. Under high humidity, `Temperature` and `Wind` tie. The first gives **9** leaves
@@ -42,17 +44,18 @@ def key_7b() -> Key:
         ```python
         ID3Tree().fit(days.drop(columns="Outlook"), play).get_n_leaves()
         ```""",
-        first,
-        also=others,
+        answer=sizes[0],
+        also=sizes[1:],
     )
 
 
 def key_7c() -> Key:
-    bits = np.indices([2] * 5).reshape(5, -1).T
+    bits = np.array(list(product([0, 1], repeat=5)))
+    tree = ID3Tree().fit(bits, bits.all(axis=1))
     return Key(
         'Each of the five tests has a "no" leaf, and one "yes" leaf ends the chain: **6** in all.',
-        ID3Tree().fit(bits, bits.all(axis=1)).get_n_leaves(),
-        {"Unlike parity, one 0 settles it.": 32},
+        answer=tree.get_n_leaves(),
+        slips={"Unlike parity, one 0 settles it.": 32},
     )
 
 

@@ -1,5 +1,6 @@
 """Keys to the exercises of lecture 08."""
 
+import numpy as np
 from sklearn.model_selection import train_test_split
 
 import cartlib
@@ -14,8 +15,8 @@ def key_8a() -> Key:
     return Key(
         """Each level goes left or right, which is 2⁸ = 256 ways. Leave out the two with an empty
         side, and halve for mirror images: 254 / 2 = **127**.""",
-        2**7 - 1,
-        {
+        answer=2**7 - 1,
+        slips={
             "Swapping the sides gives the same split.": 2**8 - 2,
             "Both sides must hold a level.": 2**7,
             "That is how many need trying. How many exist?": 7,
@@ -25,7 +26,8 @@ def key_8a() -> Key:
 
 def key_8b() -> Key:
     X, y = split_off(cartlib.load_heart().dropna(), "AHD")
-    six = ClassificationTree(max_depth=3, min_samples_leaf=10).fit(X, y).prune(alpha=0)
+    shallow = ClassificationTree(max_depth=3, min_samples_leaf=10).fit(X, y)
+    six = shallow.prune(alpha=0)
     found = six.predict(X[y == "Yes"]) == "Yes"
     cleared = six.predict(X[y == "No"]) == "No"
     return Key(
@@ -36,8 +38,8 @@ def key_8b() -> Key:
         ill = complete[y[complete.index] == "Yes"]
         (shallow.prune(alpha=0).predict(ill) == "Yes").mean()
         ```""",
-        found.mean(),
-        {
+        answer=found.mean(),
+        slips={
             "That is the accuracy. Count only the patients with disease.": six.score(X, y),
             "That is the specificity. Count the patients with disease.": cleared.mean(),
             PERCENT: 100 * found.mean(),
@@ -49,8 +51,8 @@ def key_8c() -> Key:
     return Key(
         """With a share p of disease, saying no costs 4p on average, and saying yes costs 1 − p.
         They are equal at p = **1/5**.""",
-        1 / (1 + 4),
-        {
+        answer=1 / (1 + 4),
+        slips={
             "That would make a false alarm the dearer mistake.": 0.8,
             "Compare 4p with 1 - p.": 0.25,
             PERCENT: 20,
@@ -65,7 +67,7 @@ def key_8d() -> Key:
     )
     tree = ClassificationTree(alpha="cv").fit(X_train, y_train)
     careful = ClassificationTree(max_leaf_nodes=tree.get_n_leaves())
-    careful.fit(X_train, y_train, sample_weight=1 + 3 * (y_train == "Yes"))
+    careful.fit(X_train, y_train, sample_weight=np.where(y_train == "Yes", 4, 1))
     return Key(
         """Fewer diseases are missed, and there are more false alarms.
 

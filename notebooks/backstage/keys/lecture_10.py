@@ -12,8 +12,8 @@ from . import Key
 def key_10a() -> Key:
     return Key(
         "It must escape five draws, each with probability 4/5, and (4/5)⁵ = **0.328**.",
-        (1 - 1 / 5) ** 5,
-        {
+        answer=(1 - 1 / 5) ** 5,
+        slips={
             "That is the limit for large n.": 1 / math.e,
             "That is the chance of being drawn.": 1 - 0.8**5,
         },
@@ -24,8 +24,8 @@ def key_10b() -> Key:
     return Key(
         """It is ρv + (1 − ρ)v / B = 0.3 + 0.7 / 10 = **0.37**. Most of that is the first term,
         which no number of trees can remove.""",
-        0.3 + 0.7 / 10,
-        {"That would need independent trees.": 0.1, "That is the limit for many trees.": 0.3},
+        answer=0.3 + 0.7 / 10,
+        slips={"That would need independent trees.": 0.1, "That is the limit for many trees.": 0.3},
     )
 
 
@@ -34,8 +34,8 @@ def key_10c() -> Key:
     return Key(
         """Start at the mean, 4. The residual is 4, so add 2. The residual is now 2, so add 1. That
         makes **7**.""",
-        boosted.predict([[1]])[0],
-        {
+        answer=boosted.predict([[1]])[0],
+        slips={
             "That is after one stage.": 6,
             "The second tree fits the new residuals, not the first ones.": 8,
         },
@@ -53,14 +53,15 @@ def key_10d() -> Key:
 
 
 def key_10e() -> Key:
-    x, ill = [[0]] * 4 + [[1]] * 4, [1, 1, 1, 0, 1, 0, 0, 0]
+    x = [[0]] * 4 + [[1]] * 4
+    ill = [1, 1, 1, 0, 1, 0, 0, 0]
     boosted = GradientBoostingClassifier(n_estimators=1, learning_rate=1).fit(x, ill)
     return Key(
         """The residuals are 1/2, 1/2, 1/2 and −1/2, so their mean is 1/4. So is p(1 − p), and the
         step is 1. The log odds go from 0 to 1, and p becomes e / (1 + e) = **0.731**, close to the
         leaf's three in four.""",
-        boosted.predict_proba([[0]])[0, 1],
-        {
+        answer=boosted.predict_proba([[0]])[0, 1],
+        slips={
             "That is the step in log odds. Turn it into a probability.": 1,
             "That is the leaf's share. The step is taken in log odds.": 0.75,
             "Divide the mean residual by p(1 - p) first.": 1 / (1 + math.exp(-1 / 4)),
