@@ -73,11 +73,12 @@ def error_by_trees(errors: dict[str, list[list[float]]]) -> Figure:
     """Each forest has, for each test set, its error after each tree."""
     curves = {}
     for name, runs in errors.items():
+        n_test_sets = len(runs)  # the same for all
         mean = np.mean(runs, axis=0)
         curves[f"{name}: ends at {mean[-1]:.3f}"] = mean
     figure, ax = panels(1, 7, 3.6)
     error_curves(ax, curves, [ORANGE, BLUE])
-    ax.set(xlabel="trees, B", ylabel=f"error rate, mean of {len(runs)} test sets")
+    ax.set(xlabel="trees, B", ylabel=f"error rate, mean of {n_test_sets} test sets")
     return figure
 
 
@@ -103,11 +104,12 @@ def learning_rates(errors: dict[float, list[list[float]]]) -> Figure:
     """Each rate has, for each test set, its error after each stage."""
     curves = {}
     for rate, runs in errors.items():
+        n_test_sets = len(runs)  # the same for all
         mean = np.mean(runs, axis=0)
         curves[f"η = {rate}: least {mean.min():.2f}, last {mean[-1]:.2f}"] = mean
     figure, ax = panels(1, 7.5, 3.8)
     error_curves(ax, curves, PALETTE)
-    ax.set(xlabel="stages", ylabel=f"MSE, mean of {len(runs)} test sets")
+    ax.set(xlabel="stages", ylabel=f"MSE, mean of {n_test_sets} test sets")
     return figure
 
 
