@@ -16,7 +16,8 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .show.plots.style import DPI, LOOK, bundle, figure_text, png
+from .show.plots.output import bundle, figure_text, png
+from .show.plots.style import DPI, LOOK
 
 # The page is a still picture until its script runs, so it makes sense where scripts are stripped.
 PLAYER = """<div class="cartlib-steps" style="max-width: {width}px">

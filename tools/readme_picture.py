@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 import cartlib
-from cartlib.show.plots.style import png
+from cartlib.show.plots.output import png
 
 players = cartlib.load_hitters().dropna()
 X, y = players[["Years", "Hits"]], np.log(players["Salary"]).rename("log Salary")

@@ -15,7 +15,7 @@ from ..engine.attributes import CHOICES
 from ..engine.held_out import Data
 from ..engine.primitives import Array
 from ..inputs.parameters import number, one_of, refusal, whole
-from ..show import candidates, describe, sql
+from ..show import candidates, describe, explain, sql
 from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares, gains_of
 from .editing import best_stump, graft, stump_at
 from .folds import make_folds
@@ -160,8 +160,7 @@ class TreeEstimator(Estimator):
         `rate_of` names a class, whose share in `predict_proba` then takes the place of the label.
         The query stops with an error at an absent column, or at a cell that it cannot read.
         """
-        model = self.model_.with_rate_of(rate_of)
-        return describe.Text(sql.tree_sql(model, dialect))
+        return describe.Text(sql.tree_sql(self.model_, dialect, self.model_.position_of(rate_of)))
 
     def explain(self, row: Any) -> str:
         """One row's path, in words. `row` is a dict, a Series, a list or a one-row table."""
@@ -170,7 +169,7 @@ class TreeEstimator(Estimator):
         x = self._convert([row] if np.ndim(row) == 1 else row)
         if x.n_rows != 1:
             raise ValueError(f"explain takes one row, not {x.n_rows}.")
-        return describe.explanation(self.model_, x)
+        return explain.explanation(self.model_, x)
 
     def candidate_splits(
         self, X: Any, y: Any, node: int = 0, sample_weight: Any = None

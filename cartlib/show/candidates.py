@@ -19,7 +19,7 @@ from ..engine.primitives import Array, record
 from ..engine.search import Side, start_scan
 from ..engine.workspace import GrowingTree
 from ..inputs.table import Schema
-from .describe import Table
+from .display import Table
 
 MAX_LISTED = 3000
 COLUMNS = "feature threshold left_levels missing n_left n_right impurity_left impurity_right gain"

@@ -1,68 +1,133 @@
 """What a node predicts and how many rows it has, in digits that tell different leaves apart."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
 
 from ..core.leaf import majority
-from .conditions import number_text, value_text
 from .model import Model
+from .wording import ALL_DIGITS, number_text, value_text
+
+
+def magnitude(value: float) -> int:
+    """The power of ten of a number's first digit."""
+    if value == 0:
+        return 0
+    return math.floor(math.log10(abs(value)))
 
 
 def mean_text(value: float, decimals: int, grouped: bool) -> str:
+    """A mean to so many decimals. `grouped` sets off the thousands with commas."""
     if -10 < decimals < 7:
-        return f"{value:z{',' if grouped else ''}.{max(decimals, 0)}f}"
-    return number_text(value, min(17, max(3, decimals + 1 + int(np.log10(abs(value) or 1) // 1))))
+        comma = "," if grouped else ""
+        return f"{value:z{comma}.{max(decimals, 0)}f}"
+    # A number so large or so small reads better by its significant digits.
+    digits = max(3, magnitude(value) + 1 + decimals)
+    return number_text(value, min(digits, ALL_DIGITS))
+
+
+def percent_text(share: float, decimals: int) -> str:
+    return f"{share:.{decimals}%}"
+
+
+def weight_text(weight: float) -> str:
+    if 1e3 <= weight < 1e9:
+        return f"weight {weight:,.0f}"
+    return f"weight {weight:.4g}"
 
 
 class Labels:
-    def __init__(self, model: Model) -> None:
-        self.model, self.nodes, value = model, model.tree.nodes, model.tree.value
-        self.predictions, leaf = model.predictions().tolist(), self.nodes["n_children"] == 0
-        value = value if model.rate_of is None else value[:, [model.rate_of]]
-        self.number = value.max(axis=1)  # the mean, the majority's share, or the rate
-        self.kind = majority(value)  # leaves of different classes differ already
-        self.leaves = [np.unique(self.number[leaf & (self.kind == k)]) for k in range(len(value.T))]
+    """The words for each node of a tree.
 
-    def told_apart(self, t: int, text: Callable[..., str], decimals: int, *rivals: float) -> str:
-        """A node's number, in enough decimals to differ from rivals; a leaf's are other leaves."""
-        number, leaves = self.number[t], self.leaves[self.kind[t]]
-        if not self.nodes["n_children"][t]:
-            i = leaves.searchsorted(number)
-            rivals += (*leaves[max(i - 1, 0) : i + 2],)
-        others = [r for r in rivals if not math.isclose(r, number, rel_tol=1e-13)]
-        while text(number, decimals) in (text(other, decimals) for other in others):
-            decimals += 1
-        return text(number, decimals)
+    `rate_of` is the position of a class, whose share every node then shows in place of its
+    majority.
+    """
 
-    def prediction(self, t: int, pretty: bool = False) -> str:
-        """A class, or its rate; or a mean, to the precision that the target's spread deserves."""
-        value, spread = self.predictions[t], math.sqrt(abs(self.nodes["impurity"][0]))
-        if self.model.classes is not None and self.model.rate_of is not None:
-            label = self.model.classes.tolist()[self.model.rate_of]
-            return f"{self.share(t)} {'class ' * (type(label) in (int, float))}{value_text(label)}"
-        if self.model.classes is not None:
-            return value_text(value)
-        if not spread:
-            return number_text(value, 12)
-        two_digits = [1 - math.floor(math.log10(abs(value)))] if abs(value) > 1e-12 * spread else []
-        text = partial(mean_text, grouped=pretty and abs(value) >= 1e5)
-        return self.told_apart(t, text, max([2 - math.floor(math.log10(spread)), *two_digits]))
+    def __init__(self, model: Model, rate_of: int | None = None) -> None:
+        self.model = model
+        self.rate_of = rate_of
+        self.nodes = model.tree.nodes
+        self.is_leaf = self.nodes["n_children"] == 0
+        self.predictions = model.predictions().tolist()
 
-    def share(self, t: int) -> str:
-        """The majority's share, or the rate. Only a pure node reads 0% or 100%."""
-        return self.told_apart(t, "{:.{}%}".format, int(0 < self.number[t] < 0.1), 0.0, 1.0)
-
-    def size(self, t: int) -> str:
-        """A share is of the weight if rows are weighted, and otherwise of their number."""
-        n_rows, weight = self.nodes["n_rows"][t], self.nodes["weight"][t]
-        amount = f"weight {weight:,.0f}" if 1e3 <= weight < 1e9 else f"weight {weight:.4g}"
-        if self.model.classes is None or not n_rows:
-            return f"n = {n_rows:,}" + f", {amount}" * self.model.weighted
-        basis = f"of {amount if self.model.weighted else format(n_rows, ',')}"
-        return f"{self.share(t)} {basis}" if self.model.rate_of is None else basis
+        value = model.tree.value
+        if rate_of is not None:
+            value = value[:, [rate_of]]
+        self.numbers = value.max(axis=1)  # each node's mean, its majority's share, or its rate
+        # Leaves of different classes read differently already, so each class is a group apart.
+        self.groups = majority(value)
+        self.leaf_numbers = []  # of each group, sorted
+        for group in range(value.shape[1]):
+            leaves = self.is_leaf & (self.groups == group)
+            self.leaf_numbers.append(np.unique(self.numbers[leaves]))
 
     def summary(self, t: int) -> str:
         return f"{self.prediction(t)} ({self.size(t)})"
+
+    def prediction(self, t: int, pretty: bool = False) -> str:
+        """A mean, a class, or the rate of a class. `pretty` sets off a large mean's thousands."""
+        if self.model.classes is None:
+            return self._mean(t, pretty)
+        if self.rate_of is None:
+            return value_text(self.predictions[t])
+        label = self.model.classes.tolist()[self.rate_of]
+        if type(label) in (int, float):  # "38% 1" would be hard to read
+            return f"{self.share(t)} class {value_text(label)}"
+        return f"{self.share(t)} {value_text(label)}"
+
+    def share(self, t: int) -> str:
+        """The majority's share, or the rate. Only a pure node reads 0% or 100%."""
+        decimals = 1 if 0 < self.numbers[t] < 0.1 else 0
+        return self._told_apart(t, percent_text, decimals, unlike=(0.0, 1.0))
+
+    def size(self, t: int) -> str:
+        """A share is of the weight if rows are weighted, and otherwise of their number."""
+        n_rows = self.nodes["n_rows"][t]
+        weight = self.nodes["weight"][t]
+        if self.model.classes is None or n_rows == 0:
+            if self.model.weighted:
+                return f"n = {n_rows:,}, {weight_text(weight)}"
+            return f"n = {n_rows:,}"
+        total = weight_text(weight) if self.model.weighted else f"{n_rows:,}"
+        if self.rate_of is None:
+            return f"{self.share(t)} of {total}"
+        return f"of {total}"  # the prediction has given the share
+
+    def _mean(self, t: int, pretty: bool) -> str:
+        """A mean as precise as the third digit of the target's spread, and its own second."""
+        mean = self.predictions[t]
+        spread = math.sqrt(abs(self.nodes["impurity"][0]))
+        if spread == 0:
+            return number_text(mean, 12)
+        decimals = 2 - magnitude(spread)
+        if abs(mean) > 1e-12 * spread:  # anything less is zero but for rounding
+            decimals = max(decimals, 1 - magnitude(mean))
+        write = partial(mean_text, grouped=pretty and abs(mean) >= 1e5)
+        return self._told_apart(t, write, decimals)
+
+    def _told_apart(
+        self,
+        t: int,
+        write: Callable[[float, int], str],
+        decimals: int,
+        unlike: Iterable[float] = (),
+    ) -> str:
+        """A node's number, in at least so many decimals.
+
+        It gets more until it differs from those in `unlike` and, in a leaf, from other leaves'.
+        """
+        number = self.numbers[t]
+        rivals = list(unlike)
+        if self.is_leaf[t]:
+            in_order = self.leaf_numbers[self.groups[t]]
+            place = in_order.searchsorted(number)
+            neighbours = in_order[max(place - 1, 0) : place + 2]
+            rivals.extend(neighbours)
+        different = [rival for rival in rivals if not math.isclose(rival, number, rel_tol=1e-13)]
+        while True:
+            text = write(number, decimals)
+            if all(write(rival, decimals) != text for rival in different):
+                return text
+            decimals += 1

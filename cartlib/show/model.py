@@ -29,7 +29,6 @@ class Model(NamedTuple):
     known_path: Path | None = None
     scores: Scores | None = None
     fingerprint: float = 0.0  # of the training data; 0 in an ensemble's trees
-    rate_of: int | None = None  # in a picture or in SQL, the class whose share every node shows
 
     def path(self) -> Path:
         return self.known_path or pruning_path(self.grown)
@@ -37,18 +36,18 @@ class Model(NamedTuple):
     def pruned(self, alpha: float) -> "Model":
         return self._replace(tree=prune(self.grown, self.path(), alpha), alpha=alpha)
 
-    def with_rate_of(self, label: Any) -> "Model":
-        """This model, set to show the share of the class `label`. None changes nothing."""
-        if label is None:
-            return self
+    def position_of(self, rate_of: Any) -> int | None:
+        """Where the class that the option `rate_of` names stands among the classes."""
+        if rate_of is None:
+            return None
         if self.classes is None:
             raise ValueError("rate_of must name a class, and a regression tree has no classes.")
         classes = self.classes.tolist()
         try:
-            position = classes.index(label)
+            return classes.index(rate_of)
         except (ValueError, TypeError):  # the second, from comparing with pandas' NA
-            raise refusal("rate_of", label, f"one of the tree's classes, {classes[:10]}") from None
-        return self._replace(rate_of=position)
+            wanted = f"one of the tree's classes, {classes[:10]}"
+            raise refusal("rate_of", rate_of, wanted) from None
 
     def convert(self, X: Any) -> Matrix:
         return convert_table(X, self.schema, "the tree")

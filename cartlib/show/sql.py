@@ -175,10 +175,10 @@ def sql_labels(classes: list[Any]) -> list[Any]:
     return texts
 
 
-def answers_of(model: Model) -> list[Any]:
-    """What each node predicts."""
-    if model.rate_of is not None:
-        return model.tree.value[:, model.rate_of].tolist()
+def answers_of(model: Model, rate_of: int | None) -> list[Any]:
+    """What each node predicts, or its share of the class at position `rate_of`."""
+    if rate_of is not None:
+        return model.tree.value[:, rate_of].tolist()
     if model.classes is not None:
         labels = np.array(sql_labels(model.classes.tolist()), object)
         model = model._replace(classes=labels)
@@ -222,7 +222,7 @@ def dialect_named(name: str | None) -> Dialect:
     return DIALECTS[one_of("dialect", name, DIALECTS, " or None")]
 
 
-def tree_sql(model: Model, dialect_name: str | None) -> str:
+def tree_sql(model: Model, dialect_name: str | None, rate_of: int | None) -> str:
     """Flat, with a WHEN for each rule: SQLite would nest no more than twenty CASEs."""
     dialect = dialect_named(dialect_name)
     require_clear_names(model)
@@ -231,7 +231,7 @@ def tree_sql(model: Model, dialect_name: str | None) -> str:
     require_modest_size(rules)
     tested = sorted({j for known in rules.values() for j in known})
     fields = {j: field_of(model, j, dialect) for j in tested}
-    answers = answers_of(model)
+    answers = answers_of(model, rate_of)
 
     @cache  # the rules of a branch share its conditions
     def part(j: int, passing: Condition) -> str:

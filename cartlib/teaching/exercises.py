@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..show.describe import Text
+from ..show.display import Text
 
 DECIMAL = r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
 WRITTEN = rf"^\s*{DECIMAL}(?:\s*/\s*{DECIMAL})?\s*(%?)\s*$"  # JavaScript reads this alike

@@ -1,106 +1,151 @@
-"""Where each node of a drawn tree goes, in points, from the measured size of its text."""
+"""Where each box of a drawn tree goes, from the measured size of its text.
 
-from dataclasses import dataclass, field
+All lengths are in points, and heights are measured downwards.
+"""
 
-from ..conditions import Branches, Known
-from ..labels import Labels
+from itertools import groupby
+from typing import NamedTuple
+
 from ..model import Model
-from .style import text_size, wrapped
+from .boxes import Box, Captions, choose_boxes
+from .fitting import NO_SIZE, Size, text_size
 
-FONT, SMALL = 11.0, 10.0
-PAD, GAP, DROP, STRIP = 5.0, 13.0, 24.0, 5.0  # in a box; between boxes; between levels; class mix
-
-
-@dataclass
-class Box:
-    node: int | None  # None stands for the branches that are not drawn
-    depth: int
-    label: str = ""  # the condition on the edge above
-    title: str = ""
-    detail: str = ""
-    cut_off: bool = False
-    children: list["Box"] = field(default_factory=list)
-    x: float = 0.0  # of the centre
-    top: float = 0.0  # measured downwards
-    floor: float = 0.0  # the bottom of the tallest box on its level
-    width: float = 11.0
-    height: float = 11.0
-    label_width: float = 0.0
-    label_height: float = 0.0
+FONT = 11.0  # of a box's title
+SMALL = 10.0  # of its detail, and of the label on an edge
+PAD = 5.0  # around the text in a box
+GAP = 13.0  # between boxes
+DROP = 24.0  # between levels
+LIFT = 5.0  # between a box and the label above it
+STRIP = 5.0  # the height of the bar that shows a node's mix of classes
+EMPTY_BOX = Size(width=11.0, height=11.0)
 
 
-def choose_boxes(model: Model, most_tips: int, words: bool, numbers: bool = False) -> list[Box]:
-    """The top of the tree, level by level, with at most this many loose ends."""
-    tree, branches, labels = model.tree, Branches(model), Labels(model)
-    heading = model.target_name if model.classes is not None else f"mean {model.target_name}"
-    boxes, n_tips = [Box(0, 0, "" if model.target_name == "y" else wrapped(heading))], 1
-    known: dict[int, Known] = {0: {}}
-    for box in boxes:  # the list grows as it is read
-        if box.node is None:
-            continue
-        t, n_children = box.node, len(tree.children(box.node))
-        box.title = wrapped(labels.prediction(t, pretty=True))
-        box.detail = labels.size(t) + f"\nnode {t}" * numbers
-        room = most_tips - n_tips + 1
-        if n_children > room and (t or room < 2):
-            n_leaves = (tree.is_below(t) & (tree.nodes["n_children"] == 0)).sum()
-            box.cut_off, box.detail = True, f"{box.detail}\n… {n_leaves:,} leaves"
-        elif n_children:
-            for child, condition, merged in branches.step(t, known[t]):
-                known[child] = merged
-                if len(box.children) == room - 1 < n_children - 1:
-                    rest = f"… {n_children - room + 1:,} more\nbranches"
-                    box.children.append(Box(None, box.depth + 1, detail=rest, cut_off=True))
-                    break
-                for most in range(6, 0, -1):  # list fewer levels, until their count fits too
-                    label = wrapped(branches.text(tree.nodes[t].column, condition, True, most))
-                    if not label.endswith(" …"):
-                        break
-                box.children.append(Box(child, box.depth + 1, label))
-            boxes += box.children
-            n_tips += len(box.children) - 1
-    for box in boxes:
-        if not words:
-            box.label = box.title = box.detail = ""
-    return boxes
+class Frame(NamedTuple):
+    """The place of one box."""
+
+    x: float  # of the centre
+    top: float
+    width: float
+    height: float
+    floor: float  # the bottom of the tallest box on its level
+
+    @property
+    def left(self) -> float:
+        return self.x - self.width / 2
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
 
 
-def measure(box: Box, strip: bool) -> None:
-    if box.detail:
-        title, detail = text_size(box.title, FONT, bold=True), text_size(box.detail, SMALL)
-        box.width = max(title[0], detail[0]) + 2 * PAD
-        box.height = title[1] + detail[1] + 2 * PAD + 2 + STRIP * strip
-    if box.label:
-        box.label_width, box.label_height = text_size(box.label, SMALL)
+class Layout(NamedTuple):
+    frames: dict[Box, Frame]  # level by level
+    size: Size
 
 
-def place(boxes: list[Box], strip: bool) -> tuple[float, float]:
-    """Pack subtrees as closely as their outlines allow; return the drawing's width and height."""
-    outlines: dict[int, list[tuple[float, float]]] = {}  # by level, relative to the subtree's root
-    gap = GAP if boxes[0].detail else GAP / 3
-    for box in reversed(boxes):
-        measure(box, strip)
-        below: list[tuple[float, float]] = []
-        for child in box.children:
-            outline = outlines.pop(id(child))
-            needs = [a[1] - b[0] + gap for a, b in zip(below, outline, strict=False)]
-            child.x = max(needs, default=0)
-            moved = [(left + child.x, right + child.x) for left, right in outline]
-            shared = [(a[0], b[1]) for a, b in zip(below, moved, strict=False)]
-            below = shared + max(below, moved, key=len)[len(shared) :]
-        centre = box.children[-1].x / 2 if box.children else 0.0
-        for child in box.children:
-            child.x -= centre
-        half = max(box.width, box.label_width) / 2
-        outlines[id(box)] = [(-half, half), *((a - centre, b - centre) for a, b in below)]
-    lefts, rights = zip(*outlines[id(boxes[0])], strict=True)
-    boxes[0].x, bottom = GAP - min(lefts), GAP - DROP
-    for depth in range(boxes[-1].depth + 1):
-        level = [box for box in boxes if box.depth == depth]
-        top = bottom + DROP + max(box.label_height + 5 * bool(box.label) for box in level)
-        bottom = top + max(box.height for box in level)
+class Extent(NamedTuple):
+    """How far a subtree reaches on one level."""
+
+    left: float
+    right: float
+
+
+Outline = list[Extent]  # from the top level down
+
+
+def lay_out(model: Model, most_tips: int, captions: Captions) -> Layout:
+    """Place the top of the tree, with at most so many tips."""
+    boxes = choose_boxes(model, most_tips, captions)
+    sizes = {box: box_size(box, has_strip=model.classes is not None) for box in boxes}
+    label_sizes = {box: label_size(box) for box in boxes}
+    widths = {box: max(sizes[box].width, label_sizes[box].width) for box in boxes}
+    centres, width = place_across(boxes, widths, gap=GAP if captions.words else GAP / 3)
+
+    frames = {}
+    floor = GAP - DROP  # of a level above the root's, which leaves a margin of GAP
+    for _, same_depth in groupby(boxes, key=lambda box: box.depth):
+        level = list(same_depth)
+        top = floor + DROP + max(label_sizes[box].height for box in level)
+        floor = top + max(sizes[box].height for box in level)
         for box in level:
-            box.top, box.floor = top, bottom
-            for child in box.children:
-                child.x += box.x
-    return max(rights) - min(lefts) + 2 * GAP, bottom + GAP
+            frames[box] = Frame(
+                x=centres[box],
+                top=top,
+                width=sizes[box].width,
+                height=sizes[box].height,
+                floor=floor,
+            )
+    return Layout(frames=frames, size=Size(width=width, height=floor + GAP))
+
+
+def box_size(box: Box, has_strip: bool) -> Size:
+    if not box.detail:
+        return EMPTY_BOX
+    title = text_size(box.title, FONT, bold=True)
+    detail = text_size(box.detail, SMALL)
+    width = max(title.width, detail.width) + 2 * PAD
+    height = title.height + detail.height + 2 * PAD + 2
+    if has_strip:
+        height += STRIP
+    return Size(width=width, height=height)
+
+
+def label_size(box: Box) -> Size:
+    """The room that the label takes above a box."""
+    if not box.label:
+        return NO_SIZE
+    text = text_size(box.label, SMALL)
+    return Size(width=text.width, height=text.height + LIFT)
+
+
+def place_across(
+    boxes: list[Box], widths: dict[Box, float], gap: float
+) -> tuple[dict[Box, float], float]:
+    """The centre of each box, and the width of the drawing."""
+    # From the tips up, centre each box over its children.
+    outlines: dict[Box, Outline] = {}  # of each subtree, from the centre of its top box
+    offsets = {}  # of each box, from its parent's centre
+    for box in reversed(boxes):
+        places, below = side_by_side([outlines.pop(child) for child in box.children], gap)
+        middle = places[-1] / 2 if places else 0.0
+        for child, place in zip(box.children, places, strict=True):
+            offsets[child] = place - middle
+        own = Extent(left=-widths[box] / 2, right=widths[box] / 2)
+        outlines[box] = [own] + shifted(below, -middle)
+
+    # From the root down, add up the offsets.
+    root = boxes[0]
+    left = min(extent.left for extent in outlines[root])
+    right = max(extent.right for extent in outlines[root])
+    centres = {root: GAP - left}
+    for box in boxes:
+        for child in box.children:
+            centres[child] = centres[box] + offsets[child]
+    return centres, right - left + 2 * GAP
+
+
+def side_by_side(outlines: list[Outline], gap: float) -> tuple[list[float], Outline]:
+    """Pack subtrees from left to right, as closely as their outlines allow.
+
+    Returns the place of each, and the outline of them all, both measured from the first.
+    """
+    places = []
+    packed: Outline = []
+    for outline in outlines:
+        shared_levels = zip(packed, outline, strict=False)
+        place = max((old.right - new.left + gap for old, new in shared_levels), default=0.0)
+        places.append(place)
+        packed = joined(packed, shifted(outline, place))
+    return places, packed
+
+
+def shifted(outline: Outline, distance: float) -> Outline:
+    return [Extent(left=left + distance, right=right + distance) for left, right in outline]
+
+
+def joined(first: Outline, second: Outline) -> Outline:
+    """The outline around two, of which the first lies on the left."""
+    shared_levels = zip(first, second, strict=False)
+    shared = [Extent(left=one.left, right=other.right) for one, other in shared_levels]
+    deeper = max(first, second, key=len)
+    return shared + deeper[len(shared) :]
