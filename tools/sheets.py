@@ -11,7 +11,8 @@ import jinja2
 from markdown_it import MarkdownIt
 from tqdm import tqdm
 
-from cartlib.teaching.problems import KINDS, Problem, by_hand, practice
+from cartlib.teaching.problems import KINDS, practice
+from cartlib.teaching.working import Problem, written
 
 from .class_list import BadList, Student, read_class
 from .lectures import ROOT
@@ -33,7 +34,7 @@ def pages(title: str, work: dict[Student, list[Problem]]) -> dict[str, str]:
     look = jinja2.FileSystemLoader(Path(__file__).with_name("paper"))
     templates = jinja2.Environment(loader=look, autoescape=True, trim_blocks=True)
     templates.filters["markdown"] = MarkdownIt("js-default").render
-    templates.filters["number"] = lambda value: f"{by_hand(value):zg}"
+    templates.filters["number"] = written
     names = "key.html", "sheets.html"
     return {name: templates.get_template(name).render(title=title, work=work) for name in names}
 
