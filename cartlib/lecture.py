@@ -4,7 +4,6 @@ import base64
 import html
 import inspect
 import json
-import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -17,7 +16,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .show.plots.output import bundle, figure_text, png
-from .show.plots.style import DPI, LOOK
+from .show.plots.style import DPI, LOOK, NOTEBOOK_DPI
+
+FRAME_DPI = DPI * 3 // 4  # a slider stores many pictures, so each is smaller
 
 # The page is a still picture until its script runs, so it makes sense where scripts are stripped.
 PLAYER = """<div class="cartlib-steps" style="max-width: {width}px">
@@ -54,47 +55,75 @@ class Output:
 
 def rounded(value: float) -> str:
     """Three decimals, or three digits of a small number: more would differ between machines."""
-    return f"{value:.3g}" if 1e-9 < abs(value) < 0.001 else f"{value:z.3f}"
+    if 1e-9 < abs(value) < 0.001:
+        return f"{value:.3g}"
+    return f"{value:z.3f}"
 
 
 def short(value: float) -> str:
-    return re.sub(r"\.?0+$", "", text) if "e" not in (text := rounded(value)) else text
+    """As `rounded`, without the zeros that end its decimals."""
+    text = rounded(value)
+    if "e" in text:  # a last zero would belong to the exponent
+        return text
+    return text.rstrip("0").removesuffix(".")
 
 
 def setup() -> None:
     """Give this notebook the course's look: its figure style, and rounded numbers."""
-    shell = get_ipython()
     plt.close(plt.figure())  # starts the notebook's backend, which would undo the style later
     plt.rcParams.update(LOOK)
-    pd.set_option("display.float_format", rounded, "display.max_colwidth", 200)
-    pd.set_option("display.max_columns", 30, "display.width", 100)
+    pd.set_option("display.float_format", rounded)
+    pd.set_option("display.max_colwidth", 200)
+    pd.set_option("display.max_columns", 30)
+    pd.set_option("display.width", 100)
     pd.set_option("display.html.use_mathjax", False)  # a $ in a table is not mathematics
     np.set_printoptions(precision=3, suppress=True)
-    if shell is None:
+
+    shell = get_ipython()
+    if shell is None:  # not in a notebook
         return
+    as_text = shell.display_formatter.formatters["text/plain"]
+    for float_type in (float, np.float64):
+        as_text.for_type(float_type, print_short)
+    for numpy_type in (np.int64, np.int32, np.bool_):
+        as_text.for_type(numpy_type, print_plain)
+    as_output = shell.display_formatter.ipython_display_formatter
+    as_output.for_type(Figure, show_figure)
+    as_output.for_type(Axes, lambda ax: None)  # its figure shows itself
+    as_output.for_type(pd.Series, show_series)
 
-    def show(figure: Figure) -> None:
-        data, metadata = bundle(figure)
-        display(data, metadata=metadata, raw=True)
-        plt.close(figure)
 
-    text = shell.display_formatter.formatters["text/plain"]
-    for kind in (float, np.float64):
-        text.for_type(kind, lambda value, printer, cycle: printer.text(short(value)))
-    for other in (np.int64, np.int32, np.bool_):
-        text.for_type(other, lambda value, printer, cycle: printer.text(str(value)))
-    shown = shell.display_formatter.ipython_display_formatter
-    shown.for_type(Figure, show)
-    shown.for_type(Axes, lambda ax: None)
-    shown.for_type(pd.Series, lambda series: display(series.to_frame(series.name or "")))
+def print_short(value: float, printer: Any, cycle: bool) -> None:
+    printer.text(short(value))
+
+
+def print_plain(value: Any, printer: Any, cycle: bool) -> None:
+    """Print 3, where NumPy would print np.int64(3)."""
+    printer.text(str(value))
+
+
+def show_figure(figure: Figure) -> None:
+    data, metadata = bundle(figure)
+    display(data, metadata=metadata, raw=True)
+    plt.close(figure)
+
+
+def show_series(series: pd.Series) -> None:
+    """As a table of one column."""
+    display(series.to_frame(series.name or ""))
 
 
 def source(*functions: Callable[..., Any]) -> Output:
     """Show the source of functions, read from the files that run."""
-    code = "\n\n".join(map(inspect.getsource, functions))
-    paths = (f"`{function.__module__.replace('.', '/')}.py`" for function in functions)
-    files = " and ".join(dict.fromkeys(paths))
-    return Output({"text/markdown": f"From {files}:\n\n```python\n{code}```", "text/plain": code})
+    code = "\n\n".join(inspect.getsource(function) for function in functions)
+    files = []
+    for function in functions:
+        path = function.__module__.replace(".", "/")
+        file = f"`{path}.py`"
+        if file not in files:
+            files.append(file)
+    listing = f"From {' and '.join(files)}:\n\n```python\n{code}```"
+    return Output({"text/markdown": listing, "text/plain": code})
 
 
 def step_through(frames: Iterable[tuple[str, Figure]], still: int = -1) -> Output:
@@ -102,16 +131,24 @@ def step_through(frames: Iterable[tuple[str, Figure]], still: int = -1) -> Outpu
 
     Frame `still` shows first, and alone where scripts do not run: on GitHub, or if untrusted.
     """
-    captions, pictures, words = [], [], []
+    captions = []
+    pictures = []
+    words = []
     for caption, figure in frames:
+        image = png(figure, crop=False, dpi=FRAME_DPI)
         captions.append(caption)
-        pictures.append(base64.b64encode(png(figure, crop=False, dpi=DPI * 3 // 4)).decode())
+        pictures.append(base64.b64encode(image).decode())
         words.append(figure_text(figure))
         plt.close(figure)
+
     addresses = [f"data:image/png;base64,{picture}" for picture in pictures]
-    shown = {"still": addresses[still], "caption": html.escape(captions[still])}
-    listed = json.dumps(list(zip(captions, addresses, strict=True))).replace("<", "\\u003c")
-    width, start = round(figure.get_figwidth() * 90), range(len(captions))[still]
-    page = PLAYER.format(**shown, frames=listed, width=width, start=start)
-    plain = "\n".join([words[still], *captions])
+    frames_json = json.dumps(list(zip(captions, addresses, strict=True)))
+    page = PLAYER.format(
+        still=addresses[still],
+        caption=html.escape(captions[still]),
+        frames=frames_json.replace("<", "\\u003c"),  # lest a caption end the script
+        width=round(figure.get_figwidth() * NOTEBOOK_DPI),
+        start=still % len(captions),
+    )
+    plain = "\n".join([words[still]] + captions)
     return Output({"text/html": page, "image/png": pictures[still], "text/plain": plain})
