@@ -46,8 +46,10 @@ def interrupt_after() -> Iterator[Callable[[float], None]]:
 
 def pytest_ignore_collect(collection_path: Path) -> bool | None:
     """A reader's own notebooks and copies are not tests."""
-    ours = collection_path.stem in PAIRS and collection_path.parent == NOTEBOOKS
-    return True if collection_path.suffix == ".ipynb" and not ours else None
+    is_ours = collection_path.stem in PAIRS and collection_path.parent == NOTEBOOKS
+    if collection_path.suffix == ".ipynb" and not is_ours:
+        return True
+    return None  # False would overrule pytest's own reasons to ignore a path
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
@@ -56,9 +58,11 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
+    """Say what to do about a notebook that failed."""
     failed = " ".join(report.nodeid for report in terminalreporter.stats.get("failed", []))
-    short = (re.match(r"\d+|lab_.", name)[0] for name in PAIRS if name in failed)
-    if numbers := " ".join(short):
+    short_names = [re.match(r"\d+|lab_.", name)[0] for name in PAIRS if name in failed]
+    if short_names:
+        numbers = " ".join(short_names)
         terminalreporter.write_line(
             f"\nNotebook {numbers} disagrees with its stored outputs, its twin or its prose.\n"
             "That is to be expected if you have changed it, or changed cartlib.\n"

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -20,37 +21,80 @@ COMPILE = ["tools/compile_engine.py"]  # once, instead of once in every worker
 LAB = ["-m", "jupyterlab", "notebooks/00_start_here.ipynb", "--ServerApp.root_dir=."]
 # It runs in the caller's folder. -P imports nothing from there; the editable install finds tools.
 SHEETS = ["-P", "-m", "tools.sheets"]
-# For each command: what it does, the extra that it needs (None: no .venv at all), and its steps.
-# Further arguments go to the last step.
+
+
+class Command(NamedTuple):
+    about: str
+    extra: str | None  # of pyproject.toml, that it needs; "" for no extra, and None for no .venv
+    steps: list[list[str]]  # Python's arguments for each; the caller's own go to the last
+
+
 COMMANDS = {
-    "open": ("open the lectures in JupyterLab", "course", [["-m", "tools.pairs"], LAB]),
-    "test": (
-        "rerun every lecture and test",
-        "test",
-        [COMPILE, [*PYTEST, *SPREAD, "-q"]],
+    "open": Command(
+        about="open the lectures in JupyterLab",
+        extra="course",
+        steps=[["-m", "tools.pairs"], LAB],
     ),
-    "update": ("take the newest course, keeping your versions", None, [["-m", "tools.update"]]),
-    "refresh": ("sync each pair and store fresh outputs", "course", [["-m", "tools.refresh"]]),
-    "site": ("build the site in build/site", "site", [["-m", "tools.build_site"]]),
-    "sheets": ("make each student a sheet of problems, and a key", "sheets", [SHEETS]),
-    "slides": ("make a slide deck of each lecture", "slides", [["-m", "tools.slides"]]),
-    "browser": (
-        "test JupyterLab and the site in Chromium",
-        "browser",
-        [COMPILE, [*PYTEST, "tests/browser"]],
+    "test": Command(
+        about="rerun every lecture and test",
+        extra="test",
+        steps=[COMPILE, PYTEST + SPREAD + ["-q"]],
     ),
-    "lint": (
-        "run ruff and mypy",
-        "lint",
-        [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]],
+    "update": Command(
+        about="take the newest course, keeping your versions",
+        extra=None,
+        steps=[["-m", "tools.update"]],
     ),
-    "bounds": ("test with the lowest and the newest libraries", None, [["-m", "tools.bounds"]]),
-    "mutate": ("break each core function; a lecture must fail", "test", [["-m", "tools.mutate"]]),
-    "benchmark": ("time cartlib beside its peers", "", [["tests/benchmarks/run.py"]]),
+    "refresh": Command(
+        about="sync each pair and store fresh outputs",
+        extra="course",
+        steps=[["-m", "tools.refresh"]],
+    ),
+    "site": Command(
+        about="build the site in build/site",
+        extra="site",
+        steps=[["-m", "tools.build_site"]],
+    ),
+    "sheets": Command(
+        about="make each student a sheet of problems, and a key",
+        extra="sheets",
+        steps=[SHEETS],
+    ),
+    "slides": Command(
+        about="make a slide deck of each lecture",
+        extra="slides",
+        steps=[["-m", "tools.slides"]],
+    ),
+    "browser": Command(
+        about="test JupyterLab and the site in Chromium",
+        extra="browser",
+        steps=[COMPILE, PYTEST + ["tests/browser"]],
+    ),
+    "lint": Command(
+        about="run ruff and mypy",
+        extra="lint",
+        steps=[["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"]],
+    ),
+    "bounds": Command(
+        about="test with the lowest and the newest libraries",
+        extra=None,
+        steps=[["-m", "tools.bounds"]],
+    ),
+    "mutate": Command(
+        about="break each core function; a lecture must fail",
+        extra="test",
+        steps=[["-m", "tools.mutate"]],
+    ),
+    "benchmark": Command(
+        about="time cartlib beside its peers",
+        extra="",
+        steps=[["tests/benchmarks/run.py"]],
+    ),
 }
 
 
 def run(python: str | Path, arguments: list[str], folder: Path) -> None:
+    """Run one step, with .venv first on the path. If it fails, exit as it did."""
     path = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
     process = subprocess.Popen([python, *arguments], cwd=folder, env=os.environ | {"PATH": path})
     while process.returncode is None:
@@ -68,48 +112,80 @@ def pip(*arguments: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
 
 
+def receipt_for(extra: str) -> Path:
+    """The file that says an extra is installed. Moving the course or a pin changes its name."""
+    digest = hashlib.sha256(bytes(ROOT))
+    for name in ("pyproject.toml", "constraints.txt"):
+        digest.update((ROOT / name).read_bytes())
+    return VENV / f"installed-{extra}-{digest.hexdigest()[:12]}"
+
+
+def venv_works() -> bool:
+    """Whether something has been installed in .venv, and the Python it links to is still there."""
+    has_python = any(path.exists() for path in BIN.glob("python*"))
+    return has_python and any(VENV.glob("installed-*"))
+
+
+def venv_is_ours() -> bool:
+    """Whether this version of Python made .venv, and got as far as giving it pip."""
+    settings = VENV / "pyvenv.cfg"
+    if not settings.exists():
+        return False
+    same_version = f"= {platform.python_version()}\n" in settings.read_text("utf-8")
+    return same_version and any(BIN.glob("pip*"))
+
+
 def install(extra: str) -> None:
     """Install an extra, at the pinned versions if they exist here, unless that has been done."""
-    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    done = VENV / f"installed-{extra}-{hashlib.sha256(bytes(ROOT) + wanted).hexdigest()[:12]}"
-    works = any(VENV.glob("installed-*")) and any(path.exists() for path in BIN.glob("python*"))
-    if works and done.exists():
+    receipt = receipt_for(extra)
+    if venv_works() and receipt.exists():
         return
     print("Setting up .venv; the first time takes a few minutes.", flush=True)
-    made_by = "".join(path.read_text("utf-8") for path in VENV.glob("pyvenv.cfg"))
-    ours = f"= {platform.python_version()}\n" in made_by and any(BIN.glob("pip*"))
-    if not (works or ours):  # none yet, or what a failed attempt with another Python left
+    if not venv_works() and not venv_is_ours():
+        # There is none yet, or only what a failed attempt with another Python left.
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
-    project = "-e", f".[{extra}]" if extra else "."
-    if pip("-c", "constraints.txt", *project).returncode:
+    project = f".[{extra}]" if extra else "."
+    pinned = pip("-c", "constraints.txt", "-e", project)
+    if pinned.returncode:
         print(
             "The pinned versions could not be installed for this Python and machine, so we take "
             "others.\nThe lectures will run, but an output may differ from the stored one.",
             flush=True,
         )
-        if (result := pip(*project)).returncode:
+        unpinned = pip("-e", project)
+        if unpinned.returncode:
             sys.exit(
-                f"{result.stderr[-1500:]}\nThat failed too. Check the network. If it works, the "
+                f"{unpinned.stderr[-1500:]}\nThat failed too. Check the network. If it works, the "
                 "libraries have no wheels for this Python here: run this with Python 3.13."
             )
-    done.touch()
+    receipt.touch()
+
+
+def usage() -> str:
+    lines = [__doc__]
+    for name, command in COMMANDS.items():
+        lines.append(f"  {name:10} {command.about}")
+    return "\n".join(lines)
 
 
 def main(name: str = "", *arguments: str) -> None:
     if name not in COMMANDS:
-        sys.exit(
-            "\n".join([__doc__, *(f"  {key:10} {about}" for key, (about, *_) in COMMANDS.items())])
-        )
-    _, extra, steps = COMMANDS[name]
-    python = sys.executable if extra is None else BIN / "python"
-    if extra is not None:
-        install(extra)
+        sys.exit(usage())
+    command = COMMANDS[name]
+    if command.extra is None:
+        python = sys.executable
+    else:
+        install(command.extra)
+        python = BIN / "python"
     if name == "open":  # compile while JupyterLab loads; a fault will show in the notebook
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        atexit.register(subprocess.Popen([python, *COMPILE], cwd=ROOT, **quiet).kill)
+        compiling = subprocess.Popen(
+            [python, *COMPILE], cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        atexit.register(compiling.kill)
     folder = Path.cwd() if name == "sheets" else ROOT
-    for step in steps:
-        run(python, [*step, *arguments] if step is steps[-1] else step, folder)
+    for step in command.steps[:-1]:
+        run(python, step, folder)
+    run(python, command.steps[-1] + list(arguments), folder)
 
 
 if __name__ == "__main__":
