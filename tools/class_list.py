@@ -10,23 +10,34 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from cartlib.inputs.text_checks import plain
 
 Row = list[str]
-# The parts of a name are in the order in which they are printed.
-HEADINGS = {
-    "leading family name": "성",
-    "name": "name, names, full name, student, student name, 이름, 성명",
-    "first name": "first, first name, given name, given names, forename",
-    "last name": "last, last name, family name, surname",
-    "number": "id, id number, number, student id, student no, student number, 학번",
+Rows = dict[int, Row]  # by the line on which each starts
+SEPARATORS = ",;\t|"
+# The headings of each part of a name, in the order in which the parts are printed.
+NAME_HEADINGS = {
+    "leading family name": ["성"],
+    "name": ["name", "names", "full name", "student", "student name", "이름", "성명"],
+    "first name": ["first", "first name", "given name", "given names", "forename"],
+    "last name": ["last", "last name", "family name", "surname"],
 }
+NUMBER_HEADINGS = [
+    "id",
+    "id number",
+    "number",
+    "student id",
+    "student no",
+    "student number",
+    "학번",
+]
 
 
 class BadList(Exception):
-    pass
+    """The list cannot be read without a guess. The message says what to change."""
 
 
 @dataclass(frozen=True)
@@ -36,41 +47,62 @@ class Student:
 
     @property
     def identity(self) -> str:
+        """What tells this student from the others, however it was typed."""
         return plain(self.number or self.name)
 
 
+class Columns(NamedTuple):
+    """Where in a row a student is."""
+
+    of_name: list[int]  # its parts, in order
+    of_number: list[int]  # one, or none
+
+
 def letters(heading: str) -> str:
-    return re.sub(r"[\W_]", "", plain(heading).replace("#", "number"))
+    """A heading without its case, spaces and punctuation."""
+    spelt_out = plain(heading).replace("#", "number")
+    return re.sub(r"[\W_]", "", spelt_out)
 
 
 def find(header: Row, headings: Sequence[str]) -> list[int]:
-    wanted = {*map(letters, headings)}
+    """The places of the cells that are among these headings."""
+    wanted = {letters(heading) for heading in headings}
     return [i for i, cell in enumerate(header) if cell and letters(cell) in wanted]
 
 
-def split(text: str, separator: str, strict: bool = False) -> dict[int, Row]:
-    """The rows that are not empty, by the line on which each starts."""
+def is_blank(cells: Row) -> bool:
+    return not "".join(cells).strip()
+
+
+def split(text: str, separator: str, strict: bool = False) -> Rows:
+    """The rows that are not blank."""
     reader = csv.reader(
         io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
     )
-    rows, line = {}, 1
+    rows = {}
+    line = 1
     try:
         for row in reader:
-            rows[line], line = [normalize("NFC", cell) for cell in row], reader.line_num + 1
+            if not is_blank(row):
+                rows[line] = [normalize("NFC", cell) for cell in row]
+            line = reader.line_num + 1
     except csv.Error as error:
         raise BadList(f"Line {line} has a stray quotation mark ({error}).") from None
-    return {line: row for line, row in rows.items() if "".join(row).strip()}
+    return rows
 
 
 def find_header(text: str, chosen: Sequence[str]) -> tuple[str, int]:
     """The separator, and the first line on which it gives the most headings that we know."""
-    known = [*chosen, *", ".join(HEADINGS.values()).split(", ")]
-    scores = {
-        (separator, line): (len(find(row, known)), -line, len(row))
-        for separator in ",;\t|"
-        for line, row in split(text, separator).items()
-    }
-    if not any(n_known for n_known, *_ in scores.values()):
+    known = list(chosen) + NUMBER_HEADINGS
+    for headings in NAME_HEADINGS.values():
+        known += headings
+    scores = {}
+    for separator in SEPARATORS:
+        for line, row in split(text, separator).items():
+            n_known = len(find(row, known))
+            if n_known:  # among equals, the earlier line wins, and then the wider row
+                scores[separator, line] = (n_known, -line, len(row))
+    if not scores:
         raise BadList(
             "No line is a header that we know. Put one above the students, such as 'Name' or "
             "'Name,Student number', or give the heading of the names with --name."
@@ -80,61 +112,92 @@ def find_header(text: str, chosen: Sequence[str]) -> tuple[str, int]:
 
 def column(header: Row, headings: Sequence[str], option: str) -> list[int]:
     """The place of the column with one of these headings, in a list that is empty if none has."""
-    if len(found := find(header, headings)) > 1:
+    found = find(header, headings)
+    if len(found) > 1:
         rivals = " and ".join(repr(header[i]) for i in found)
         raise BadList(f"The columns {rivals} both fit. Choose with {option}, or rename one.")
     return found
 
 
-def columns(header: Row, names: Sequence[str], number: Sequence[str]) -> list[list[int]]:
-    """The columns of the name, and that of the number if any: as chosen, or else by heading."""
+def usual_name_parts(header: Row) -> list[list[str]]:
+    """For each part of a name that is worth looking for in this header, its usual headings."""
+    parts = dict(NAME_HEADINGS)
+    if find(header, parts["first name"]) and find(header, parts["last name"]):
+        del parts["name"]  # it would say the same again
+    return list(parts.values())
+
+
+def find_columns(header: Row, names: Sequence[str], number: Sequence[str]) -> Columns:
+    """The columns that `names` and `number` choose, or else those with the usual headings."""
     for heading in (*names, *number):
         if not find(header, [heading]):
             raise BadList(f"No column is headed {heading!r}. The header is {header}.")
-    usual = {part: headings.split(", ") for part, headings in HEADINGS.items()}
-    of_number = column(header, number or usual["number"], "--number")
-    del usual["number"]
-    if find(header, usual["first name"]) and find(header, usual["last name"]):
-        del usual["name"]  # it would say the same again
-    rest = header if names else ["" if i in of_number else h for i, h in enumerate(header)]
-    parts = [[name] for name in names] or [*usual.values()]
-    of_name = [i for headings in parts for i in column(rest, headings, "--name")]
+    of_number = column(header, number or NUMBER_HEADINGS, "--number")
+
+    candidates = list(header)
+    if names:
+        parts = [[name] for name in names]
+    else:
+        parts = usual_name_parts(header)
+        for i in of_number:  # one that was chosen may have a name's heading, such as "Student"
+            candidates[i] = ""
+    of_name = []
+    for headings in parts:
+        of_name += column(candidates, headings, "--name")
     if not of_name:
         raise BadList(f"Which of the columns {header} has the names? Say with --name.")
-    return [of_name, of_number]
+    return Columns(of_name=of_name, of_number=of_number)
 
 
-def check_shape(rows: dict[int, Row], header: Row, separator: str) -> None:
+def check_shape(rows: Rows, header: Row, separator: str) -> None:
     """A separator in a name shifts the cells after it, and a stray quote swallows whole lines."""
-    width = max(i for i, cell in enumerate(header, 1) if cell.strip())
-    padded = max(len(header), min(map(len, rows.values())))
+    last_headed = max(i for i, cell in enumerate(header) if cell.strip())
+    # Some programs end every row with empty cells, so those that all rows have are allowed.
+    shortest_row = min(len(row) for row in rows.values())
+    most_cells = max(len(header), shortest_row)
+    headings = {plain(cell) for cell in header}
     for line, row in rows.items():
-        if "".join(row[width:]).strip() or len(row) > padded:
+        unheaded = row[last_headed + 1 :]
+        if not is_blank(unheaded) or len(row) > most_cells:
             raise BadList(
                 f"Line {line}, {row}, has more cells than the header, {header}. Give each column "
                 f"a heading, and put a name that contains {separator!r} in double quotes."
             )
         if any("\n" in cell for cell in row):
             raise BadList(f"A quoted cell runs on from line {line}. Keep each student to one line.")
-        if {*map(plain, row)} == {*map(plain, header)}:
+        if {plain(cell) for cell in row} == headings:
             raise BadList(f"Line {line} repeats the header. Delete it.")
 
 
-def students_in(rows: dict[int, Row], of_name: list[int], of_number: list[int]) -> list[Student]:
-    students: list[Student] = []
-    lines: dict[str, int] = {}
+def words_at(row: Row, places: list[int]) -> str:
+    """The words in these cells, with one space between them. A short row may lack a cell."""
+    words = []
+    for i in places:
+        if i < len(row):
+            words += row[i].split()
+    return " ".join(words)
+
+
+def students_in(rows: Rows, columns: Columns) -> list[Student]:
+    """A student for each row. Each must be complete, and differ from the others."""
+    students = []
+    line_of: dict[str, int] = {}  # by identity
     for line, row in rows.items():
-        cells = (" ".join(row[i] for i in at if i < len(row)) for at in (of_name, of_number))
-        student = Student(*(" ".join(text.split()) for text in cells))
-        if not student.name or (of_number and not student.number):
+        student = Student(
+            name=words_at(row, columns.of_name),
+            number=words_at(row, columns.of_number),
+        )
+        if not student.name or (columns.of_number and not student.number):
             lacking = "student number" if student.name else "name"
             raise BadList(f"Line {line}, {row}, has no {lacking}. Fill it in, or delete the line.")
-        if (first := lines.setdefault(student.identity, line)) != line:
+        if student.identity in line_of:
+            first = line_of[student.identity]
             raise BadList(
                 f"Lines {first} and {line} both have {student.number or student.name!r}. If they "
                 "are one student, delete a line. If not, give each a student number of their own, "
                 "or choose a column that tells them apart with --number."
             )
+        line_of[student.identity] = line
         students.append(student)
     return students
 
@@ -144,20 +207,27 @@ def read_class(
 ) -> tuple[list[Student], list[str]]:
     """The students, and notes on how the list was read. `names` and `number` choose columns."""
     try:
-        text = path.read_text(encoding).lstrip("\ufeff")
+        text = path.read_text(encoding).lstrip("\ufeff")  # the mark that Excel puts first
     except (UnicodeError, LookupError):
         raise BadList(
             f"It is not {encoding} text. Save it as 'CSV UTF-8', or give its encoding, as in "
             "--encoding cp1252, cp949 or utf-16."
         ) from None
-    separator, top = find_header(text, [*names, *number])
+    separator, header_line = find_header(text, [*names, *number])
     rows = split(text, separator, strict=True)
-    header, body = rows[top], {line: row for line, row in rows.items() if line > top}
-    of_name, of_number = columns(header, names, number)
+    header = rows[header_line]
+    body = {line: row for line, row in rows.items() if line > header_line}
+    columns = find_columns(header, names, number)
     if not body:
-        raise BadList(f"There are no students under the header, on line {top}.")
+        raise BadList(f"There are no students under the header, on line {header_line}.")
     check_shape(body, header, separator)
-    notes = [f"Left out, above the header: line {n}, {row}" for n, row in rows.items() if n < top]
-    notes.append(f"Names: {[header[i] for i in of_name]}")
-    notes.append(f"Student numbers: {[header[i] for i in of_number] or 'none found'}")
-    return students_in(body, of_name, of_number), notes
+
+    notes = []
+    for line, row in rows.items():
+        if line < header_line:
+            notes.append(f"Left out, above the header: line {line}, {row}")
+    name_headings = [header[i] for i in columns.of_name]
+    number_headings = [header[i] for i in columns.of_number]
+    notes.append(f"Names: {name_headings}")
+    notes.append(f"Student numbers: {number_headings or 'none found'}")
+    return students_in(body, columns), notes
