@@ -14,19 +14,22 @@ KEPT = ("tags", "alt", "slide")  # the metadata of a cell that both sides hold
 
 
 class Conflict(Exception):
-    pass
+    """Going on would lose an edit."""
 
 
 def cells_of(notebook: NotebookNode) -> list[tuple[str, str, dict[str, Any]]]:
     """What the two sides of a pair must agree on."""
-    return [
-        (cell.cell_type, cell.source, {k: cell.metadata[k] for k in KEPT if cell.metadata.get(k)})
-        for cell in notebook.cells
-    ]
+    cells = []
+    for cell in notebook.cells:
+        metadata = {key: cell.metadata[key] for key in KEPT if cell.metadata.get(key)}
+        cells.append((cell.cell_type, cell.source, metadata))
+    return cells
 
 
 def digest(notebook: NotebookNode) -> str:
-    return hashlib.sha256(json.dumps(cells_of(notebook)).encode()).hexdigest()[:16]
+    """A short name for a notebook's cells, which any edit changes."""
+    cells = json.dumps(cells_of(notebook))
+    return hashlib.sha256(cells.encode()).hexdigest()[:16]
 
 
 def script_of(notebook: NotebookNode) -> str:
@@ -37,21 +40,24 @@ def script_of(notebook: NotebookNode) -> str:
 
 def edited_side(stem: Path, keep: str | None = None) -> NotebookNode:
     """The side to build on. The notebook records its cells' digest at each refresh."""
-    paths = [stem.with_suffix(f".{side}") for side in ([keep] if keep else ["py", "ipynb"])]
+    suffixes = [f".{keep}"] if keep else [".py", ".ipynb"]
+    paths = [stem.with_suffix(suffix) for suffix in suffixes]
     sides = [jupytext.read(path) for path in paths if path.exists()]
-    changed = [side for side in sides if digest(side) != sides[-1].metadata.get("refreshed")]
+    last_refreshed = sides[-1].metadata.get("refreshed")  # the .ipynb's, if that was read
+    changed = [side for side in sides if digest(side) != last_refreshed]
     if len({digest(side) for side in changed}) > 1:
         raise Conflict(
             f"{stem.name}: the .py and the .ipynb have both changed, differently. Nothing was "
             f"written. Copy the edits into one, then run: python3 course.py refresh {stem.name} "
             "--keep py (or ipynb)"
         )
-    return (changed or sides)[0]
+    return changed[0] if changed else sides[0]
 
 
 def prepare_to_open(stem: Path) -> None:
     """JupyterLab takes the cells from the .py, if that is the newer. Put any edit there."""
-    script, notebook = stem.with_suffix(".py"), jupytext.read(stem.with_suffix(".ipynb"))
+    script = stem.with_suffix(".py")
+    notebook = jupytext.read(stem.with_suffix(".ipynb"))
     if digest(edited_side(stem)) != digest(jupytext.read(script)):
         script.write_text(script_of(notebook), "utf-8")
     script.touch()

@@ -12,119 +12,182 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode
 
-NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]\d+)?%?")
-# Not results: links, code, the numbers of lectures, exercises and figures, years, encodings.
+NUMBER = re.compile(
+    r"(?<![\w.])"  # not the tail of a name, or of another number
+    r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)"  # the whole part, with or without commas
+    r"(?:\.\d+)?(?:e[-+]\d+)?%?"
+)
 NOT_A_RESULT = re.compile(
-    r"\]\([^)]*\)|\[\d\d [^]]*|`[^`]*`|[Ll]ectures?\s\d+(?:\s(?:and|to)\s\d+)?|(?m:^# \d+)"
-    r"|Figures?\s\d\.\d(?:\sand\s\d\.\d)?|\b19\d\d\b|\*\*\d+[a-z]\.\*\*"
+    r"\]\([^)]*\)"  # a link's address
+    r"|\[\d\d [^]]*"  # a link's text, if it is a lecture's title
+    r"|`[^`]*`"  # code
+    r"|[Ll]ectures?\s\d+(?:\s(?:and|to)\s\d+)?"
+    r"|(?m:^# \d+)"  # the number in this lecture's title
+    r"|Figures?\s\d\.\d(?:\sand\s\d\.\d)?"
+    r"|\b19\d\d\b"  # a year
+    r"|\*\*\d+[a-z]\.\*\*"  # an exercise's name
+)
+BETWEEN_SENTENCES = re.compile(
+    r"(?<=[.?!])\s+(?=[A-Z`*(])"
+    r"|\n\n(?![^`]*```\n)"  # a blank line, unless it is in a fenced block
 )
 
 
 class Quote(NamedTuple):
+    """A number in the prose."""
+
     cell: int
     text: str
     sentence: str
-    position: int
+    position: int  # among the sentence's numbers
+
+    @property
+    def label(self) -> str:
+        """The name that its tie is kept under."""
+        words = NUMBER.sub("#", self.sentence)
+        return f"{name_of(words)} {self.position}"
 
     @property
     def decimals(self) -> int:
-        return len(self.text.rstrip("%").partition(".")[2]) + 2 * self.text.endswith("%")
+        """Of its value: 12.5% has three."""
+        _, _, fraction = self.text.rstrip("%").partition(".")
+        if self.text.endswith("%"):
+            return len(fraction) + 2
+        return len(fraction)
 
     def rounds_from(self, number: str) -> bool:
-        return abs(value(self.text) - value(number)) <= 0.5001 * 10**-self.decimals
+        half_of_last_place = 0.5001 * 10**-self.decimals
+        return abs(value(self.text) - value(number)) <= half_of_last_place
+
+
+class Computed(NamedTuple):
+    """A number in a code cell: a result in its output, or else a setting in its source."""
+
+    cell: int
+    text: str
+    is_result: bool
+
+
+class Tie(NamedTuple):
+    address: str  # of the computed number
+    quoted: str
 
 
 def value(text: str) -> float:
-    return float(text.replace(",", "").rstrip("%")) / (100 if text.endswith("%") else 1)
+    number = float(text.replace(",", "").rstrip("%"))
+    return number / 100 if text.endswith("%") else number
 
 
 def name_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
-def shown_text(cell: NotebookNode) -> str:
-    """A cell's outputs as text, without source listings."""
-    if cell.source.startswith("lecture.source("):
-        return ""
-    return "\n".join(
-        out.get("text") or out.data.get("text/plain", "") for out in cell.get("outputs", [])
-    )
-
-
-def numbers_of(cell: NotebookNode) -> dict[str, str]:
-    """A code cell's results, and then the settings in its source, by their positions."""
-    results, settings = (
-        NUMBER.findall(shown_text(cell)),
-        NUMBER.findall(cell.source.replace("_", "")),
-    )
-    return {f"out{i}": n for i, n in enumerate(results)} | {
-        f"in{i}": n for i, n in enumerate(settings) if "." not in n
-    }
-
-
 def quotes(notebook: NotebookNode) -> Iterator[Quote]:
-    """The decimals, percentages and whole numbers from 10 up, in order."""
+    """The prose's decimals, percentages and whole numbers from 10 up, in order."""
     for i, cell in enumerate(notebook.cells):
-        text = cell.source.replace("{,}", ",").replace("\\%", "%") * (cell.cell_type == "markdown")
-        for sentence in re.split(r"(?<=[.?!])\s+(?=[A-Z`*(])|\n\n(?![^`]*```\n)", text):
-            for position, number in enumerate(NUMBER.findall(NOT_A_RESULT.sub(" ", sentence))):
-                quote = Quote(i, number, " ".join(sentence.split()), position)
+        if cell.cell_type != "markdown":
+            continue
+        text = cell.source.replace("{,}", ",").replace("\\%", "%")  # as LaTeX writes them
+        for sentence in BETWEEN_SENTENCES.split(text):
+            numbers = NUMBER.findall(NOT_A_RESULT.sub(" ", sentence))
+            on_one_line = " ".join(sentence.split())
+            for position, number in enumerate(numbers):
+                quote = Quote(cell=i, text=number, sentence=on_one_line, position=position)
                 if quote.decimals or value(number) >= 10:
                     yield quote
 
 
-def label(quote: Quote) -> str:
-    return f"{name_of(NUMBER.sub('#', quote.sentence))} {quote.position}"
+def shown_text(cell: NotebookNode) -> str:
+    """A cell's outputs as text, without source listings."""
+    if cell.source.startswith("lecture.source("):
+        return ""
+    outputs = cell.get("outputs", [])
+    return "\n".join(output.get("text") or output.data.get("text/plain", "") for output in outputs)
 
 
-def places(notebook: NotebookNode) -> dict[str, tuple[int, str]]:
-    """Every number that the code has, by its address: its cell's index, and the number."""
-    return {
-        f"{name_of(cell.source)} {position}": (i, number)
-        for i, cell in enumerate(notebook.cells)
-        if cell.cell_type == "code"
-        for position, number in numbers_of(cell).items()
-    }
+def computed_numbers(notebook: NotebookNode) -> dict[str, Computed]:
+    """Each code cell's results, and then the whole numbers in its source, by their addresses."""
+    computed = {}
+    for i, cell in enumerate(notebook.cells):
+        if cell.cell_type != "code":
+            continue
+        name = name_of(cell.source)
+        results = NUMBER.findall(shown_text(cell))
+        for position, number in enumerate(results):
+            computed[f"{name} out{position}"] = Computed(cell=i, text=number, is_result=True)
+        settings = NUMBER.findall(cell.source.replace("_", ""))  # as in 10_000
+        for position, number in enumerate(settings):
+            if "." not in number:
+                computed[f"{name} in{position}"] = Computed(cell=i, text=number, is_result=False)
+    return computed
 
 
-def as_dict(ties: list[str]) -> dict[str, list[str]]:
-    return {name: rest for name, *rest in (tie.split(" = ") for tie in ties)}
+def read_ties(lines: list[str]) -> dict[str, Tie]:
+    """The ties in a notebook's metadata, by their quotes' labels."""
+    ties = {}
+    for line in lines:
+        label, address, quoted = line.split(" = ")
+        ties[label] = Tie(address=address, quoted=quoted)
+    return ties
 
 
 def unsupported(notebook: NotebookNode) -> list[str]:
     """The quoted numbers that are not as they were tied, or do not round from their output."""
-    ties, found = as_dict(notebook.metadata.get("quotes", [])), places(notebook)
+    ties = read_ties(notebook.metadata.get("quotes", []))
+    computed = computed_numbers(notebook)
 
     def holds(quote: Quote) -> bool:
-        address, text = ties.get(label(quote), ["", ""])
-        return text == quote.text and address in found and quote.rounds_from(found[address][1])
+        tie = ties.get(quote.label)
+        if tie is None or tie.quoted != quote.text or tie.address not in computed:
+            return False
+        return quote.rounds_from(computed[tie.address].text)
 
     return [quote.text for quote in quotes(notebook) if not holds(quote)]
+
+
+def nearest_fit(quote: Quote, computed: dict[str, Computed]) -> str | None:
+    """The address of the nearest number that rounds to a quote, if any does.
+
+    A result comes before a setting, and a number above the quote before one below it.
+    """
+    distances = {}
+    for address, number in computed.items():
+        may_be_quoted = number.is_result or quote.decimals == 0
+        if not may_be_quoted or not quote.rounds_from(number.text):
+            continue
+        distance = abs(quote.cell - number.cell)
+        if number.cell > quote.cell:
+            distance *= 2
+        if not number.is_result:
+            distance += 2
+        distances[address] = distance
+    return min(distances, key=distances.get, default=None)
 
 
 def tie_quotes(notebook: NotebookNode, old: list[str]) -> tuple[list[str], list[str]]:
     """The ties after a run, and remarks on the new ones and on the sentences that are false.
 
-    A tie stays while its sentence's words and its cell do. Otherwise a quote takes the nearest
-    number that fits: a result before a setting, and one above it before one below.
+    A tie stays while its sentence's words and its cell do. Otherwise its quote is tied afresh.
     """
-    ties, found, kept, remarks = as_dict(old), places(notebook), {}, []
+    old_ties = read_ties(old)
+    computed = computed_numbers(notebook)
+    ties = {}
+    remarks = []
     for quote in quotes(notebook):
-        if (address := ties.get(label(quote), [""])[0]) in found:
-            kept[label(quote)] = f"{address} = {quote.text}"
-            if not quote.rounds_from(now := found[address][1]):
+        old_tie = old_ties.get(quote.label)
+        if old_tie is not None and old_tie.address in computed:
+            address = old_tie.address
+            now = computed[address].text
+            if not quote.rounds_from(now):
                 remarks.append(f'NOW FALSE: {quote.text} has become {now}, in "{quote.sentence}"')
-            continue
-        fitting = [
-            (max(quote.cell - i, 2 * (i - quote.cell)) + 2 * (" in" in address), address)
-            for address, (i, number) in found.items()
-            if quote.rounds_from(number) and (" out" in address or not quote.decimals)
-        ]
-        if not fitting:
-            remarks.append(f'NOW FALSE: nothing computes {quote.text}, in "{quote.sentence}"')
-            continue
-        address = min(fitting, key=lambda pair: pair[0])[1]
-        kept[label(quote)] = f"{address} = {quote.text}"
-        i, number = found[address]
-        remarks.append(f"tied {quote.text} to {number} in: {notebook.cells[i].source[-60:]!r}")
-    return [f"{name} = {tie}" for name, tie in kept.items()], remarks
+        else:
+            address = nearest_fit(quote, computed)
+            if address is None:
+                remarks.append(f'NOW FALSE: nothing computes {quote.text}, in "{quote.sentence}"')
+                continue
+            number = computed[address]
+            end_of_source = notebook.cells[number.cell].source[-60:]
+            remarks.append(f"tied {quote.text} to {number.text} in: {end_of_source!r}")
+        ties[quote.label] = Tie(address=address, quoted=quote.text)
+    lines = [f"{label} = {tie.address} = {tie.quoted}" for label, tie in ties.items()]
+    return lines, remarks
