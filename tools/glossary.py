@@ -8,20 +8,33 @@ import jupytext
 from .lectures import NAMES, NOTEBOOKS
 
 BOLD = re.compile(r"\*\*([^*]+)\*\*")
+HEADING_OR_BOLD = re.compile(rf"^##? (.*)|{BOLD.pattern}", re.MULTILINE)
 
 
 def term_of(bold: str) -> str | None:
     """Bold also marks questions, exercises and claims, which end in a stop or run longer."""
     words = bold.split()
-    return " ".join(words) if len(words) <= 4 and words[-1][-1] not in ".?" else None
+    if len(words) > 4 or words[-1].endswith((".", "?")):
+        return None
+    return " ".join(words)
+
+
+def anchor_of(heading: str) -> str:
+    """What a link to a heading ends in."""
+    unpunctuated = re.sub(r"[^\w -]", "", heading.lower())
+    return unpunctuated.replace(" ", "-")
 
 
 def terms() -> Iterator[tuple[str, str, str]]:
     """Each bold term, its lecture, and the anchor of its section."""
     for name in NAMES:
-        cells, anchor = jupytext.read(NOTEBOOKS / f"{name}.py").cells, ""
+        cells = jupytext.read(NOTEBOOKS / f"{name}.py").cells
         prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-        for heading, bold in re.findall(rf"(?m)^##? (.*)|{BOLD.pattern}", prose):
-            anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") or anchor
-            if bold and (term := term_of(bold)):
+        anchor = ""
+        for heading, bold in HEADING_OR_BOLD.findall(prose):
+            if not bold:
+                anchor = anchor_of(heading) or anchor
+                continue
+            term = term_of(bold)
+            if term is not None:
                 yield term, name, anchor

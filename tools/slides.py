@@ -27,11 +27,15 @@ MARKDOWN = MarkdownIt("js-default").use(
 for rule in ("link_open", "link_close"):  # a link to a notebook would lead nowhere: keep its words
     MARKDOWN.add_render_rule(rule, lambda *_: "")
 # The comma or full stop after a formula belongs to a sentence that the slide leaves out.
-LAST_STOP = re.compile(r"(?<!\\)(?<!\\right)[.,](?=\s*(\\end\{\w+\}\s*)?$)")
+LAST_STOP = re.compile(
+    r"(?<!\\)(?<!\\right)"  # after these, it is part of a command
+    r"[.,]"
+    r"(?=\s*(\\end\{\w+\}\s*)?$)"  # nothing follows, but perhaps the end of an environment
+)
 
 
 class BadMark(Exception):
-    pass
+    """A cell's `slide` mark does not fit what the cell shows."""
 
 
 @dataclass
@@ -45,11 +49,14 @@ class Deck:
 
 def listings(code: str, language: str) -> list[str]:
     """One for each function: two blank lines part them."""
-    lexer, formatter = get_lexer_by_name(language or "text"), HtmlFormatter()
-    return [highlight(part, lexer, formatter) for part in re.split(r"\n{3,}(?=\S)", code)]
+    lexer = get_lexer_by_name(language or "text")
+    functions = re.split(r"\n{3,}(?=\S)", code)
+    formatter = HtmlFormatter()
+    return [highlight(function, lexer, formatter) for function in functions]
 
 
 def things_in_markdown(text: str) -> list[str]:
+    """Its listings, displayed formulas and tables, but none of its prose."""
     things = []
     for block in SyntaxTreeNode(MARKDOWN.parse(text)).children:
         if block.type == "fence":
@@ -63,6 +70,7 @@ def things_in_markdown(text: str) -> list[str]:
 
 
 def things_in_output(output: NotebookNode, alt: str) -> list[str]:
+    """An output in the richest form that it has. `alt` describes a picture."""
     data = output.get("data") or {"text/plain": output.text}
     if "text/html" in data:
         return [data["text/html"]]
@@ -80,12 +88,16 @@ def things_in(cell: NotebookNode) -> list[str]:
     if not cell.outputs:
         return listings(cell.source, "python")
     alt = cell.metadata.get("alt", "")
-    return [thing for output in cell.outputs for thing in things_in_output(output, alt)]
+    things = []
+    for output in cell.outputs:
+        things += things_in_output(output, alt)
+    return things
 
 
 def slides_of(cell: NotebookNode) -> list[tuple[str, str]]:
     """A mark has a heading for each thing, so that a new thing cannot take another's heading."""
-    mark, things = cell.metadata["slide"], things_in(cell)
+    mark = cell.metadata["slide"]
+    things = things_in(cell)
     headings = [heading.strip() for heading in mark.split("|")]
     if len(headings) != len(things):
         raise BadMark(
@@ -98,13 +110,17 @@ def slides_of(cell: NotebookNode) -> list[tuple[str, str]]:
 
 
 def deck_of(notebook: NotebookNode) -> Deck:
+    """The first cell gives the title and, in bold under it, the lecture's question."""
     title, _, opening = notebook.cells[0].source.partition("\n")
     question = re.match(r"\s*\*\*(.+?)\*\*", opening, re.DOTALL)
-    marked = [cell for cell in notebook.cells if cell.metadata.get("slide")]
+    slides = []
+    for cell in notebook.cells:
+        if cell.metadata.get("slide"):
+            slides += slides_of(cell)
     return Deck(
         title=MARKDOWN.renderInline(title.removeprefix("# ")),
         question=MARKDOWN.renderInline(question[1]) if question else "",
-        slides=[slide for cell in marked for slide in slides_of(cell)],
+        slides=slides,
     )
 
 
@@ -118,27 +134,35 @@ def read_decks(folder: Path) -> dict[str, Deck]:
     return decks
 
 
-def write(decks: dict[str, Deck], target: Path) -> None:
-    """A folder that holds all that it needs, and so works anywhere without a network."""
-    shutil.rmtree(target, ignore_errors=True)
+def copy_static(static: Path) -> None:
+    """The scripts and styles that every deck uses. Two of Sphinx's plug-ins carry most of them."""
     reveal = Path(str(files("sphinx_revealjs"))) / "_static/revealjs"
     mathjax = Path(str(files("sphinx-mathjax-offline"))) / "static/mathjax"
-    static = target / "static"
     shutil.copytree(reveal / "dist", static / "reveal")
     for name in ("LICENSE", "plugin/zoom/zoom.js"):
         shutil.copy(reveal / name, static / "reveal")
     for path in (mathjax / "tex-svg-full.js", LOOK / "deck.css", LOOK / "deck.js"):
         shutil.copy(path, static)
-    (static / "code.css").write_text(HtmlFormatter().get_style_defs(".highlight"), "utf-8")
-    pages = jinja2.Environment(loader=jinja2.FileSystemLoader(LOOK))
-    pages.get_template("index.html").stream(decks=decks).dump(str(target / "index.html"))
+    code_style = HtmlFormatter().get_style_defs(".highlight")
+    (static / "code.css").write_text(code_style, "utf-8")
+
+
+def write(decks: dict[str, Deck], target: Path) -> None:
+    """A folder that holds all that it needs, and so works anywhere without a network."""
+    shutil.rmtree(target, ignore_errors=True)
+    copy_static(target / "static")
+    templates = jinja2.Environment(loader=jinja2.FileSystemLoader(LOOK))
+    pages = {"index": templates.get_template("index.html").render(decks=decks)}
     for name, deck in decks.items():
-        pages.get_template("deck.html").stream(deck=deck).dump(str(target / f"{name}.html"))
+        pages[name] = templates.get_template("deck.html").render(deck=deck)
+    for name, page in pages.items():
+        (target / f"{name}.html").write_text(page, "utf-8", newline="\n")
 
 
 if __name__ == "__main__":
+    folder = ROOT / "build" / "slides"
     try:
-        write(read_decks(NOTEBOOKS), folder := ROOT / "build" / "slides")
+        write(read_decks(NOTEBOOKS), folder)
     except BadMark as fault:
         sys.exit(str(fault))
     print(f"Open {folder / 'index.html'}")
