@@ -6,17 +6,22 @@ other function has one sign or comparison turned round, or else gives a wrong nu
 
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .lectures import NAMES, ROOT
 
-OPPOSITE = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult}
-OPPOSITE |= {
+OPPOSITE = {
+    ast.Add: ast.Sub,
+    ast.Sub: ast.Add,
+    ast.Mult: ast.Div,
+    ast.Div: ast.Mult,
     ast.Lt: ast.GtE,
     ast.Gt: ast.LtE,
     ast.LtE: ast.Gt,
@@ -63,69 +68,128 @@ BY_HAND = {
 
 
 def functions(module: ast.Module) -> dict[str, ast.FunctionDef]:
-    found = {f.name: f for f in module.body if isinstance(f, ast.FunctionDef)}
-    for kind in (kind for kind in module.body if isinstance(kind, ast.ClassDef)):
-        found |= {f"{kind.name}.{f.name}": f for f in kind.body if isinstance(f, ast.FunctionDef)}
+    """A module's functions by name, and then its methods, as "Class.method"."""
+    found = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
+    classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
+    for owner in classes:
+        for node in owner.body:
+            if isinstance(node, ast.FunctionDef):
+                found[f"{owner.name}.{node.name}"] = node
     return found
 
 
+def nodes_in_body(function: ast.FunctionDef) -> Iterator[ast.AST]:
+    for statement in function.body:
+        yield from ast.walk(statement)
+
+
+def sign_of(node: ast.AST) -> type:
+    """The type of a node's operator, or of a comparison's first. NoneType if it has none."""
+    if isinstance(node, ast.Compare):
+        return type(node.ops[0])
+    return type(getattr(node, "op", None))
+
+
+def turn_last_sign(function: ast.FunctionDef) -> None:
+    signed = [node for node in nodes_in_body(function) if sign_of(node) in OPPOSITE]
+    last = max(signed, key=lambda node: node.end_lineno)
+    opposite = OPPOSITE[sign_of(last)]()
+    if isinstance(last, ast.Compare):
+        last.ops[0] = opposite
+    else:
+        last.op = opposite
+
+
+def negate_answers(function: ast.FunctionDef) -> None:
+    for node in nodes_in_body(function):
+        if isinstance(node, ast.Return):
+            node.value = ast.UnaryOp(op=ast.Not(), operand=node.value)
+
+
+def replace_text(function: ast.FunctionDef, old: str, new: str) -> None:
+    text = ast.unparse(function)
+    assert old in text, f"{function.name} does not contain {old!r}"
+    edited = ast.parse(text.replace(old, new)).body[0]
+    function.body = edited.body
+
+
 def broken(source: str, name: str) -> str:
-    function = functions(module := ast.parse(source))[name]
-    returns, inside = ast.unparse(function.returns), [n for s in function.body for n in ast.walk(s)]
+    """A module's source, with the function of this name broken."""
+    module = ast.parse(source)
+    function = functions(module)[name]
+    returns = ast.unparse(function.returns)
     if name in BY_HAND:
-        assert BY_HAND[name][0] in (text := ast.unparse(function)), name
-        function.body = ast.parse(text.replace(*BY_HAND[name])).body[0].body
+        old, new = BY_HAND[name]
+        replace_text(function, old, new)
     elif returns == "None":
         function.body = [ast.Pass()]
     elif returns == "bool":
-        for answer in (node for node in inside if isinstance(node, ast.Return)):
-            answer.value = ast.UnaryOp(ast.Not(), answer.value)
+        negate_answers(function)
     else:
-        signs = [n for n in inside if type(getattr(n, "ops", [getattr(n, "op", 0)])[0]) in OPPOSITE]
-        last = max(signs, key=lambda node: node.end_lineno)
-        if isinstance(last, ast.Compare):
-            last.ops[0] = OPPOSITE[type(last.ops[0])]()
-        else:
-            last.op = OPPOSITE[type(last.op)]()
+        turn_last_sign(function)
     return ast.unparse(module)
 
 
-def catcher(file: str, name: str) -> str | None:
-    """The first lecture that fails when this function is broken."""
-    with tempfile.TemporaryDirectory() as folder:
-        for part in ("cartlib", "data", "notebooks", "tests", "tools"):
-            shutil.copytree(ROOT / part, Path(folder) / part)  # with its compiled code
-        for part in ("conftest.py", "pyproject.toml", "README.md"):
-            shutil.copy(ROOT / part, folder)
-        path = Path(folder) / "cartlib/core" / file
-        path.write_text(broken(path.read_text("utf-8"), name), "utf-8")
-        first = tuple(FIRST.get(path.stem, "00 03").split())
-        order = sorted(NAMES, key=lambda lecture: not lecture.startswith(first))
-        options = ["--nbval-cell-timeout=90", "-x", "-q"]
-        result = subprocess.run(
-            [sys.executable, "-m", "pytest", *options, *(f"notebooks/{n}.ipynb" for n in order)],
-            cwd=folder,
-            env=os.environ | {"PYTHONPATH": folder},
-            capture_output=True,
-            encoding="utf-8",
-        )
-    failed = result.stdout.partition("FAILED notebooks/")[2].partition(".ipynb")[0]
-    verdict = failed if "cannot compile" not in result.stdout else ""
-    print(
-        f"{file} {name}: {verdict or ('DOES NOT COMPILE' if failed else 'NOT CAUGHT')}", flush=True
+def copy_course(folder: Path) -> None:
+    """All that the lectures need in order to run under pytest."""
+    for part in ("cartlib", "data", "notebooks", "tests", "tools"):
+        shutil.copytree(ROOT / part, folder / part)  # with its compiled code
+    for part in ("conftest.py", "pyproject.toml", "README.md"):
+        shutil.copy(ROOT / part, folder)
+
+
+def run_lectures(folder: Path, module: str) -> str:
+    """pytest's report on the lectures, as far as the first failure."""
+    likeliest = tuple(FIRST.get(module, "00 03").split())
+    in_order = sorted(NAMES, key=lambda lecture: not lecture.startswith(likeliest))
+    notebooks = [f"notebooks/{lecture}.ipynb" for lecture in in_order]
+    pytest = [sys.executable, "-m", "pytest", "--nbval-cell-timeout=90", "-x", "-q"]
+    result = subprocess.run(
+        pytest + notebooks,
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(folder)},
+        capture_output=True,
+        encoding="utf-8",
     )
-    return verdict
+    return result.stdout
+
+
+def is_caught(file: Path, name: str) -> bool:
+    """Whether a lecture fails when this function is broken. Prints the first that does."""
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        copy_course(folder)
+        copy = folder / file.relative_to(ROOT)
+        copy.write_text(broken(copy.read_text("utf-8"), name), "utf-8")
+        report = run_lectures(folder, file.stem)
+    failure = re.search(r"FAILED notebooks/(\w+)\.ipynb", report)
+    caught = False
+    if failure is None:
+        verdict = "NOT CAUGHT"
+    elif "cannot compile" in report:  # which says nothing of the lectures
+        verdict = "DOES NOT COMPILE"
+    else:
+        verdict = failure[1]
+        caught = True
+    print(f"{file.name} {name}: {verdict}", flush=True)
+    return caught
+
+
+def main(chosen: list[str]) -> None:
+    """`chosen` names the functions or modules to break. If it is empty, all are broken."""
+    subprocess.check_call([sys.executable, "-m", "tools.compile_engine"], cwd=ROOT)
+    files = []
+    names = []
+    for file in sorted(ROOT.glob("cartlib/core/*.py")):
+        for name in functions(ast.parse(file.read_text("utf-8"))):
+            if not chosen or name in chosen or file.stem in chosen:
+                files.append(file)
+                names.append(name)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        caught = list(pool.map(is_caught, files, names))
+    print(f"{sum(caught)} of {len(caught)} broken functions made a lecture fail.")
+    sys.exit(0 if all(caught) else 1)
 
 
 if __name__ == "__main__":
-    subprocess.check_call([sys.executable, "-m", "tools.compile_engine"], cwd=ROOT)
-    every = [
-        (path.name, name)
-        for path in sorted(ROOT.glob("cartlib/core/*.py"))
-        for name in functions(ast.parse(path.read_text("utf-8")))
-        if not sys.argv[1:] or {name, path.stem} & {*sys.argv[1:]}
-    ]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        caught = list(pool.map(lambda task: catcher(*task), every))
-    print(f"{sum(map(bool, caught))} of {len(every)} broken functions made a lecture fail.")
-    sys.exit(not all(caught))
+    main(sys.argv[1:])
