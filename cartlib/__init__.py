@@ -14,6 +14,8 @@ from .inputs.datasets import (
     load_play_tennis,
     load_restaurant,
 )
+from .inputs.files.reading import read_table
+from .inputs.files.screening import screen_columns
 from .inputs.measures import (
     conditional_entropy,
     entropy,
@@ -23,8 +25,6 @@ from .inputs.measures import (
     information_gain,
     misclassification,
 )
-from .inputs.reading import read_table
-from .inputs.screening import screen_columns
 from .teaching.problems import practice
 
 if TYPE_CHECKING:

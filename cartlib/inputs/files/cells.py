@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from .text_checks import DATE, MISSING, NUMBER, TIME, is_code
+from ..text_checks import DATE, MISSING, NUMBER, TIME, is_code
 
 Options = dict[str, Any]
 TOP = 1000  # rows searched for the header and the decimal mark

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from pandas.io.common import get_handle
 
+from ..text_checks import MISSING, plain
 from .cells import GAP, TOP, Options, convert, is_value
-from .text_checks import MISSING, plain
 
 Rows = list[list[str]]
 LAYOUT = {"header", "skiprows", "names"}  # given one of these, we do not look for the header
