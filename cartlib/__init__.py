@@ -16,7 +16,7 @@ from .inputs.datasets import (
 )
 from .inputs.files.reading import read_table
 from .inputs.files.screening import screen_columns
-from .inputs.measures import (
+from .measures import (
     conditional_entropy,
     entropy,
     gain_ratio,

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "cartlib"
-LAYERS = ["engine", "core", "inputs", "show", "estimators", "teaching"]
+LAYERS = ["engine", "core", "inputs", "measures", "show", "estimators", "teaching"]
 FILES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.glob("*/**/*.py"))
 
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..engine.matrix import Matrix
+from ..engine.nodes import Trees
 from ..engine.primitives import Array
 from ..engine.sampling import draw_by_weight
-from .tree import Tree, Trees, total_of
+from .tree import Tree, total_of
 
 
 def bootstrap(weight: Array, rng: np.random.Generator) -> Array:

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.random import RandomState
 
 from ..engine.primitives import Array
-from ..inputs.measures import entropy, gini
+from ..measures import entropy, gini
 from .working import Problem, by_hand, grid, written
 
 UNWEIGHTED = "Weight each child's impurity by its share of the rows."

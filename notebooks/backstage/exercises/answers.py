@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import cartlib
 from cartlib.lecture import Output
-from cartlib.show.describe import Text
+from cartlib.show.display import Text
 
 from ..keys import maker_of
 from .box import answer_box, practice_box

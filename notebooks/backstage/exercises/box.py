@@ -9,7 +9,7 @@ from typing import Any
 
 from cartlib.lecture import Output
 from cartlib.teaching.exercises import UNREAD, WRITTEN, WRONG, Exercise
-from cartlib.teaching.problems import Problem
+from cartlib.teaching.working import Problem
 
 from .folds import html_of, reveal
 

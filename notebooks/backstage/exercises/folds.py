@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from cartlib.estimators.trees import TreeEstimator
 from cartlib.lecture import Output, short
-from cartlib.show.describe import Text
+from cartlib.show.display import Text
 from cartlib.show.plots.output import bundle
 
 FOLD = """<details class="cartlib-solution" style="max-width: 720px">

@@ -11,7 +11,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from cartlib.inputs.parameters import number
-from cartlib.show.describe import Text
+from cartlib.show.display import Text
 
 from .settings import named
 
