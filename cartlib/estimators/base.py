@@ -16,7 +16,8 @@ from ..engine.primitives import Array, read_only
 from ..engine.sorting import SortedTable, few_values, sort_table
 from ..engine.workspace import Limits, Target
 from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_of, whole
-from ..inputs.table import Schema, convert_table, learn_table
+from ..inputs.schema import Schema
+from ..inputs.table import convert_table, learn_table
 from ..inputs.targets import check_index, class_target, known_classes, numeric_target, row_weights
 from ..show.model import Model
 from .level_means import goals_of, with_level_means

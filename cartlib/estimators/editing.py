@@ -10,8 +10,9 @@ from ..core.tree import Tree
 from ..engine.nodes import LEFT, RIGHT, ROUTE
 from ..engine.primitives import NONE, Array
 from ..engine.search import TIE
+from ..inputs.columns import convert_column
 from ..inputs.parameters import refusal
-from ..inputs.table import Column, convert_column
+from ..inputs.schema import Column
 from .base import Training
 from .growers import Grower
 

@@ -14,7 +14,7 @@ from ..core.validate import Fold
 from ..engine.matrix import Matrix
 from ..engine.primitives import Array
 from ..engine.workspace import Target
-from ..inputs.table import LevelMeans, Schema, level_slots
+from ..inputs.schema import LevelMeans, Schema, level_slots
 from .folds import make_folds
 
 N_FOLDS = 5

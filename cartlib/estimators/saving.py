@@ -18,7 +18,7 @@ from ..core.tree import Tree
 from ..core.validate import Scores
 from ..engine.nodes import NODE, ROUTE
 from ..inputs.parameters import jobs_of, number, one_of
-from ..inputs.table import Column, LevelMeans, Schema
+from ..inputs.schema import Column, LevelMeans, Schema
 from ..show.model import Model
 from .boosting import Boosting, GradientBoostingClassifier, GradientBoostingRegressor
 from .ensemble import Ensemble

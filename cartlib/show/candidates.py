@@ -18,7 +18,7 @@ from ..engine.lineup import item_at, line_up, one_column, rank_at
 from ..engine.primitives import Array, record
 from ..engine.search import Side, start_scan
 from ..engine.workspace import GrowingTree
-from ..inputs.table import Schema
+from ..inputs.schema import Schema
 from .display import Table
 
 MAX_LISTED = 3000

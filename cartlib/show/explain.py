@@ -6,7 +6,7 @@ from itertools import pairwise
 from ..engine.matrix import UNSEEN, Matrix
 from ..engine.nodes import Node
 from ..engine.primitives import NONE
-from ..inputs.table import Schema
+from ..inputs.schema import Schema
 from .conditions import Branches, Condition, Cut, Known
 from .display import Text
 from .labels import Labels

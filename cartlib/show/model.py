@@ -12,7 +12,8 @@ from ..engine.held_out import Data
 from ..engine.matrix import Matrix
 from ..engine.primitives import Array
 from ..inputs.parameters import class_weights, refusal
-from ..inputs.table import Schema, convert_table
+from ..inputs.schema import Schema
+from ..inputs.table import convert_table
 from ..inputs.targets import check_index, known_classes, numeric_target
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..engine.primitives import Array
 from ..inputs.parameters import one_of
-from ..inputs.table import Column, Schema
+from ..inputs.schema import Column, Schema
 from ..inputs.text_checks import MISSING
 from . import spellings
 from .conditions import Branches, Condition, Known

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..inputs.table import Column, Schema
+from ..inputs.schema import Column, Schema
 from .conditions import Condition, Cut
 
 ALL_DIGITS = 17  # enough to write any float exactly

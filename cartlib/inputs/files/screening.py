@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..table import as_table, columns_of, distinct, kind_of
+from ..columns import distinct, kind_of
+from ..table import as_table, columns_of
 from ..text_checks import FEW_LEVELS, problem_with
 
 WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from ...inputs.table import Schema
+from ...inputs.schema import Schema
 from ..conditions import Branches, Known, Step
 from ..labels import Labels
 from ..model import Model

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ...engine.matrix import Matrix
 from ...engine.primitives import NONE, Array
-from ...inputs.table import Column
+from ...inputs.schema import Column
 from ..model import Model
 from ..wording import value_text
 from .style import as_typed
