@@ -10,11 +10,14 @@ import pandas as pd
 
 from ..engine.primitives import Array
 
+# A duration is encoded as its microseconds, and a date as the microseconds since the epoch.
 MICROSECOND = pd.Timedelta(1, "us").as_unit("us")
 EPOCH = pd.Timestamp(0).as_unit("us")
 
 
 class Column(NamedTuple):
+    """What one column holds, and so what its encoded numbers stand for."""
+
     kind: str  # number, boolean, date, duration, category or ordered
     levels: tuple[Any, ...] = ()
     zone: Any = None  # of dates
@@ -22,20 +25,33 @@ class Column(NamedTuple):
     def decode(self, value: float) -> Any:
         """The user's value behind an encoded one."""
         if self.kind == "date":
-            moment = EPOCH + np.timedelta64(int(np.ceil(value)), "us")
-            return moment.tz_localize("UTC").tz_convert(self.zone) if self.zone else moment
+            moment = EPOCH + whole_microseconds(value)
+            if self.zone:
+                return moment.tz_localize("UTC").tz_convert(self.zone)
+            return moment
         if self.kind == "duration":
-            return pd.Timedelta(np.timedelta64(int(np.ceil(value)), "us"))
-        return self.levels[int(value)] if self.levels else value
+            return pd.Timedelta(whole_microseconds(value))
+        if self.levels:
+            return self.levels[int(value)]
+        return value
 
     def thresholds(self, encoded: Array) -> Any:
         """Thresholds for a table: NaN for a column whose tests list levels instead."""
+        if self.kind in ("number", "boolean"):
+            return encoded
         if self.kind in ("date", "duration"):
+            # An infinite threshold only parts the known values from the missing, and is no date.
             return [self.decode(value) if value < np.inf else np.nan for value in encoded]
-        return encoded if self.kind in ("number", "boolean") else np.full(len(encoded), np.nan)
+        return np.full(len(encoded), np.nan)
 
 
-NUMBER, BOOLEAN = Column("number"), Column("boolean", (False, True))
+NUMBER = Column(kind="number")
+BOOLEAN = Column(kind="boolean", levels=(False, True))
+
+
+def whole_microseconds(value: float) -> np.timedelta64:
+    """An encoded time, rounded up: a threshold may fall between two microseconds."""
+    return np.timedelta64(int(np.ceil(value)), "us")
 
 
 class LevelMeans(NamedTuple):
@@ -48,12 +64,15 @@ class LevelMeans(NamedTuple):
 
 def level_slots(codes: Array, n_levels: int) -> Array:
     """Where each row of a category finds its number in `LevelMeans.means`."""
-    return np.nan_to_num(codes, nan=n_levels, posinf=n_levels + 1).astype(int)
+    missing_slot = n_levels
+    unseen_slot = n_levels + 1
+    slots = np.nan_to_num(codes, nan=missing_slot, posinf=unseen_slot)
+    return slots.astype(int)
 
 
 @dataclass
 class Schema:
-    """What was learned about the columns at `fit`, to convert later tables alike."""
+    """The columns of a training table."""
 
     columns: list[Column]  # the user's, and then one for each of `level_means`
     header: pd.Index | None  # None if the table had no column names
@@ -64,25 +83,40 @@ class Schema:
         """How many columns the user's table has."""
         return len(self.columns) - len(self.level_means)
 
+    @cached_property
+    def labels(self) -> Any:
+        """The header as a list, or None. Listing it takes a tenth of a small fit, so it waits."""
+        if self.header is None:
+            return None
+        return self.header.tolist()
+
     def with_level_means(self, added: Sequence[LevelMeans]) -> "Schema":
-        return Schema(self.columns + [NUMBER] * len(added), self.header, added)
+        """A copy that has these columns after the user's."""
+        columns = self.columns + [NUMBER] * len(added)
+        return Schema(columns=columns, header=self.header, level_means=added)
 
     def by_given_column(self, amounts: Array) -> Array:
         """From an amount for each column, those of the user's. A category gets its means' too."""
-        sources = [*range(self.n_given), *(added.source for added in self.level_means)]
-        return np.bincount(sources, amounts)
-
-    @cached_property
-    def labels(self) -> Any:  # listing them takes a tenth of a small fit
-        return None if self.header is None else self.header.tolist()
+        sources = list(range(self.n_given))
+        for added in self.level_means:
+            sources.append(added.source)
+        return np.bincount(sources, weights=amounts)
 
     def name(self, j: int) -> str:
+        """Column j as a printed tree names it."""
         if j >= self.n_given:
             return self.level_means[j - self.n_given].name
-        return f"x{j}" if self.labels is None else str(self.labels[j])
+        if self.labels is None:
+            return f"x{j}"
+        return str(self.labels[j])
 
     def where(self, j: int) -> str:
-        return f"X[:, {j}]" if self.labels is None else f"X[{self.labels[j]!r}]"
+        """Column j as a message names it: the code that selects it from X."""
+        if self.labels is None:
+            return f"X[:, {j}]"
+        return f"X[{self.labels[j]!r}]"
 
     def n_levels(self, *kinds: str) -> Array:
-        return np.array([len(c.levels) if c.kind in kinds else 0 for c in self.columns])
+        """How many levels each column has; 0 for a column that is of none of these kinds."""
+        counts = [len(column.levels) if column.kind in kinds else 0 for column in self.columns]
+        return np.array(counts)
