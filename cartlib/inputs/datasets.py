@@ -5,7 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 _PACKAGE = Path(__file__).parents[1]
-_FOLDER = (_PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent) / "data"  # wheel or clone
+_FOLDER = _PACKAGE / "data"  # where a wheel has it
+if not _FOLDER.is_dir():
+    _FOLDER = _PACKAGE.parent / "data"  # where a clone has it
 
 
 def _load(name: str) -> pd.DataFrame:
