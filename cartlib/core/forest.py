@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..engine.matrix import Matrix
 from ..engine.nodes import Trees
 from ..engine.primitives import Array
 from ..engine.sampling import draw_by_weight
+from ..engine.table.matrix import Matrix
 from .tree import Tree, total_of
 
 

@@ -1,12 +1,18 @@
 """CART's growth: split a node in two, then its children, until the stopping rules say no."""
 
-from ..engine.compiler import compiled
-from ..engine.dealing import deal_columns, deal_rows
+from ..engine.compiling.compiler import compiled
+from ..engine.growing.dealing import deal_columns, deal_rows
+from ..engine.growing.search import TIE, Split, tolerance
+from ..engine.growing.waiting import (
+    Offers,
+    add_waiting,
+    leaves_are_waiting,
+    next_waiting,
+    start_waiting,
+)
+from ..engine.growing.workspace import GrowingTree, Limits, children, new_root
 from ..engine.nodes import LEFT, RIGHT, Node
 from ..engine.primitives import NONE, Array
-from ..engine.search import TIE, Split, tolerance
-from ..engine.waiting import Offers, add_waiting, leaves_are_waiting, next_waiting, start_waiting
-from ..engine.workspace import GrowingTree, Limits, children, new_root
 from .leaf import make_leaf
 from .split import choose_split, set_threshold
 from .tree import branch_taken

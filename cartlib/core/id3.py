@@ -1,14 +1,14 @@
 """ID3's growth: a branch for every value of the chosen attribute."""
 
-from ..engine.attributes import Attributes, add_row, copy_test, new_option
-from ..engine.compiler import compiled
-from ..engine.lineup import one_column
-from ..engine.matrix import value_at
+from ..engine.compiling.compiler import compiled
+from ..engine.growing.attributes import Attributes, add_row, copy_test, new_option
+from ..engine.growing.lineup import one_column
+from ..engine.growing.search import TIE
+from ..engine.growing.waiting import add_waiting, leaves_are_waiting, next_waiting
+from ..engine.growing.workspace import GrowingTree, children, copy_prediction, stretch
 from ..engine.nodes import Node
 from ..engine.primitives import NONE, Array, Record
-from ..engine.search import TIE
-from ..engine.waiting import add_waiting, leaves_are_waiting, next_waiting
-from ..engine.workspace import GrowingTree, children, copy_prediction, stretch
+from ..engine.table.matrix import value_at
 from .grow import make_children, may_split
 from .information import weigh_counts
 from .split import best_split, set_threshold

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..engine.criterion import ENTROPY, GINI, MISCLASSIFICATION, Criterion, own_impurity
+from ..engine.growing.criterion import ENTROPY, GINI, MISCLASSIFICATION, Criterion, own_impurity
 from ..engine.primitives import Array, unsigned
 
 

@@ -6,7 +6,7 @@ sums of its rows, and `totals` the sums of its columns.
 
 from heapq import heappop, heappush
 
-from ..engine.criterion import NO_TABLE
+from ..engine.growing.criterion import NO_TABLE
 from ..engine.primitives import Array
 from .impurity import entropy_of
 

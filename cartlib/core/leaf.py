@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..engine.criterion import SQUARED_ERROR
+from ..engine.growing.criterion import SQUARED_ERROR
+from ..engine.growing.search import TIE
+from ..engine.growing.workspace import GrowingTree, set_item, set_residuals, stretch
 from ..engine.nodes import Node
 from ..engine.primitives import Array
-from ..engine.search import TIE
-from ..engine.workspace import GrowingTree, set_item, set_residuals, stretch
 from .impurity import class_impurity
 
 

@@ -2,12 +2,12 @@
 
 from numpy import bincount, log, log2, sqrt
 
-from ..engine.arranging import count_levels, two_largest_shares, typical_weight
-from ..engine.criterion import ENTROPY, GINI, MISCLASSIFICATION
-from ..engine.lineup import Order, is_category
+from ..engine.growing.arranging import count_levels, two_largest_shares, typical_weight
+from ..engine.growing.criterion import ENTROPY, GINI, MISCLASSIFICATION
+from ..engine.growing.lineup import Order, is_category
+from ..engine.growing.workspace import GrowingTree
 from ..engine.nodes import Node
 from ..engine.primitives import Array
-from ..engine.workspace import GrowingTree
 
 
 def charge(tree: GrowingTree, node: Node, order: Order) -> float:

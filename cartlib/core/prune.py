@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.compiler import compiled
+from ..engine.compiling.compiler import compiled
+from ..engine.growing.search import TIE
 from ..engine.links import LINK, Link, at_least, collapse, new_link, note_weakest, weakest_link
 from ..engine.nodes import children_in
 from ..engine.primitives import NONE, Array
-from ..engine.search import TIE
 from .tree import Tree
 
 

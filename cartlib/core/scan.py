@@ -4,10 +4,10 @@ An *item* of the order is one row, or all the rows that share a value and a clas
 its weighted residual or, for classes, just its weight.
 """
 
-from ..engine.criterion import GINI, MISCLASSIFICATION, SQUARED_ERROR
-from ..engine.lineup import Order, item_at, rank_at
+from ..engine.growing.criterion import GINI, MISCLASSIFICATION, SQUARED_ERROR
+from ..engine.growing.lineup import Order, item_at, rank_at
+from ..engine.growing.search import ScannedNode, Side, beats, with_kind
 from ..engine.primitives import NONE, Record
-from ..engine.search import ScannedNode, Side, beats, with_kind
 from .impurity import class_impurity
 
 

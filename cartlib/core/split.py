@@ -1,11 +1,17 @@
 """The best split of one node: which columns to search, and which orders to scan in each."""
 
-from ..engine.arranging import add_up_levels, count_levels, every_subset, missing_first, sort_levels
-from ..engine.lineup import Order, draw_columns, has_missing, is_category, line_up, rank_at
+from ..engine.growing.arranging import (
+    add_up_levels,
+    count_levels,
+    every_subset,
+    missing_first,
+    sort_levels,
+)
+from ..engine.growing.lineup import Order, draw_columns, has_missing, is_category, line_up, rank_at
+from ..engine.growing.search import Split, gain_to_beat, no_split, run, split_at, values_around
+from ..engine.growing.workspace import ALL_SUBSETS_UP_TO, GrowingTree
 from ..engine.nodes import Node
 from ..engine.primitives import NONE, Array
-from ..engine.search import Split, gain_to_beat, no_split, run, split_at, values_around
-from ..engine.workspace import ALL_SUBSETS_UP_TO, GrowingTree
 from .luck import charge
 from .scan import scan
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.compiler import compiled
-from ..engine.matrix import Matrix, is_missing
+from ..engine.compiling.compiler import compiled
 from ..engine.nodes import LEFT, RIGHT, FlatTree, Node, Trees
+from ..engine.predicting.routing import Descent, branch_of_level, descend, is_level
 from ..engine.primitives import NONE, Array
-from ..engine.routing import Descent, branch_of_level, descend, is_level
+from ..engine.table.matrix import Matrix, is_missing
 
 
 def branch_taken(tree: Any, node: Node, value: float) -> int:

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.compiler import compiled
-from ..engine.held_out import Data, Walk, add_losses, losses_by_alpha, new_walk
+from ..engine.compiling.compiler import compiled
+from ..engine.growing.search import TIE
+from ..engine.predicting.held_out import Data, Walk, add_losses, losses_by_alpha, new_walk
 from ..engine.primitives import Array
-from ..engine.search import TIE
 from .leaf import majority
 from .prune import links_of
 from .tree import Tree, branch_taken

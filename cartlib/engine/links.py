@@ -4,9 +4,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from .growing.search import TIE
 from .nodes import children_in
 from .primitives import NONE, Array, Record, record
-from .search import TIE
 
 LINK = record(
     own_saving="f8",  # the risk that this node's split alone removes

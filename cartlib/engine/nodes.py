@@ -4,7 +4,7 @@ from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from .compiler import compiled
+from .compiling.compiler import compiled
 from .primitives import NONE, Array, Record, record
 
 TEST = dict(

@@ -9,12 +9,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
 from ..core.tree import Tree
-from ..engine.criterion import CLASS_CRITERIA, CUSTOM, SQUARED_ERROR, Callback
-from ..engine.fingerprint import fingerprint
-from ..engine.matrix import Matrix
+from ..engine.growing.criterion import CLASS_CRITERIA, CUSTOM, SQUARED_ERROR, Callback
+from ..engine.growing.workspace import Limits, Target
 from ..engine.primitives import Array, read_only
-from ..engine.sorting import SortedTable, few_values, sort_table
-from ..engine.workspace import Limits, Target
+from ..engine.table.fingerprint import fingerprint
+from ..engine.table.matrix import Matrix
+from ..engine.table.sorting import SortedTable, few_values, sort_table
 from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_of, whole
 from ..inputs.schema import Schema
 from ..inputs.table import convert_table, learn_table

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..core.boost import LogLoss, Loss, SquaredError, Stage, boost
 from ..core.tree import total_of
-from ..engine.criterion import SQUARED_ERROR
+from ..engine.growing.criterion import SQUARED_ERROR
+from ..engine.growing.workspace import Target
 from ..engine.primitives import Array
 from ..engine.sampling import subsample
-from ..engine.workspace import Target
 from ..inputs.parameters import number, share, whole
 from .base import Binary, as_shares, gains_of
 from .ensemble import Ensemble, EnsembleClassifier, EnsembleRegressor

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..core.tree import Tree
+from ..engine.growing.search import TIE
 from ..engine.nodes import LEFT, RIGHT, ROUTE
 from ..engine.primitives import NONE, Array
-from ..engine.search import TIE
 from ..inputs.columns import convert_column
 from ..inputs.parameters import refusal
 from ..inputs.schema import Column

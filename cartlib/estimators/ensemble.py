@@ -9,10 +9,10 @@ import numpy as np
 
 from ..core.leaf import majority
 from ..core.tree import Tree
-from ..engine.matrix import Matrix
 from ..engine.nodes import Trees, tree_at
+from ..engine.predicting.routing import block_size
 from ..engine.primitives import Array
-from ..engine.routing import block_size
+from ..engine.table.matrix import Matrix
 from ..inputs.parameters import jobs_of
 from ..show.model import Model
 from .base import Classifier, Estimator, Regressor

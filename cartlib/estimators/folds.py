@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..core.validate import Fold
+from ..engine.growing.workspace import Target
 from ..engine.primitives import Array
-from ..engine.workspace import Target
 
 SHUFFLER, SHUFFLING = np.random.RandomState(), Lock()  # a new one takes as long as a small tree
 

@@ -12,12 +12,18 @@ from ..core.grow import grow, grow_best_first, plant
 from ..core.id3 import id3
 from ..core.leaf import class_shares
 from ..core.tree import Tree
-from ..engine.attributes import with_attributes, with_room
-from ..engine.dealing import find_routes, note_leaves
+from ..engine.growing.attributes import with_attributes, with_room
+from ..engine.growing.dealing import find_routes, note_leaves
+from ..engine.growing.waiting import start_waiting, still_waiting
+from ..engine.growing.workspace import (
+    GrowingTree,
+    fitted_nodes,
+    new_tree,
+    with_own_room,
+    with_target,
+)
 from ..engine.primitives import NONE, Array, read_only
-from ..engine.sorting import sort_again
-from ..engine.waiting import start_waiting, still_waiting
-from ..engine.workspace import GrowingTree, fitted_nodes, new_tree, with_own_room, with_target
+from ..engine.table.sorting import sort_again
 from .base import Training
 from .parallel import Progress, in_threads, spread
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..core.luck import differ_by_more_than_luck
 from ..core.validate import Fold
-from ..engine.matrix import Matrix
+from ..engine.growing.workspace import Target
 from ..engine.primitives import Array
-from ..engine.workspace import Target
+from ..engine.table.matrix import Matrix
 from ..inputs.schema import LevelMeans, Schema, level_slots
 from .folds import make_folds
 

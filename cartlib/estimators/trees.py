@@ -11,8 +11,8 @@ import pandas as pd
 
 from ..core.tree import Tree
 from ..core.validate import choose_subtree, score_path
-from ..engine.attributes import CHOICES
-from ..engine.held_out import Data
+from ..engine.growing.attributes import CHOICES
+from ..engine.predicting.held_out import Data
 from ..engine.primitives import Array
 from ..inputs.parameters import number, one_of, refusal, whole
 from ..show import candidates, describe, explain, sql

@@ -15,8 +15,8 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from ..engine.matrix import UNSEEN
 from ..engine.primitives import Array
+from ..engine.table.matrix import UNSEEN
 from .schema import BOOLEAN, EPOCH, MICROSECOND, NUMBER, Column
 from .text_checks import MISSING, plain, problem_with, rows_per_level
 

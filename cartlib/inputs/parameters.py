@@ -9,8 +9,8 @@ import numpy as np
 from joblib import effective_n_jobs
 from sklearn.utils import check_random_state
 
+from ..engine.growing.workspace import Limits
 from ..engine.primitives import Array
-from ..engine.workspace import Limits
 
 UNLIMITED = 2**31 - 1
 

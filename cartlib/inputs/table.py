@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from ..engine.matrix import Matrix
 from ..engine.primitives import Array
+from ..engine.table.matrix import Matrix
 from .columns import (
     EXACT_INTEGERS,
     as_array,

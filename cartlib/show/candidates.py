@@ -11,13 +11,13 @@ from ..core.impurity import class_impurity
 from ..core.luck import charge
 from ..core.scan import may_cut, move_left, split_gain
 from ..core.split import arrange, midpoint, n_turns
-from ..engine.attributes import Attributes, with_attributes
-from ..engine.compiler import compiled
-from ..engine.criterion import SQUARED_ERROR
-from ..engine.lineup import item_at, line_up, one_column, rank_at
+from ..engine.compiling.compiler import compiled
+from ..engine.growing.attributes import Attributes, with_attributes
+from ..engine.growing.criterion import SQUARED_ERROR
+from ..engine.growing.lineup import item_at, line_up, one_column, rank_at
+from ..engine.growing.search import Side, start_scan
+from ..engine.growing.workspace import GrowingTree
 from ..engine.primitives import Array, record
-from ..engine.search import Side, start_scan
-from ..engine.workspace import GrowingTree
 from ..inputs.schema import Schema
 from .display import Table
 

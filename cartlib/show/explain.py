@@ -3,9 +3,9 @@
 import math
 from itertools import pairwise
 
-from ..engine.matrix import UNSEEN, Matrix
 from ..engine.nodes import Node
 from ..engine.primitives import NONE
+from ..engine.table.matrix import UNSEEN, Matrix
 from ..inputs.schema import Schema
 from .conditions import Branches, Condition, Cut, Known
 from .display import Text

@@ -8,9 +8,9 @@ from ..core.leaf import majority
 from ..core.prune import Path, prune, pruning_path
 from ..core.tree import Tree
 from ..core.validate import Scores, losses_when_pruned
-from ..engine.held_out import Data
-from ..engine.matrix import Matrix
+from ..engine.predicting.held_out import Data
 from ..engine.primitives import Array
+from ..engine.table.matrix import Matrix
 from ..inputs.parameters import class_weights, refusal
 from ..inputs.schema import Schema
 from ..inputs.table import convert_table

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 
-from ...engine.matrix import Matrix
 from ...engine.primitives import NONE, Array
+from ...engine.table.matrix import Matrix
 from ...inputs.schema import Column
 from ..model import Model
 from ..wording import value_text

@@ -17,10 +17,10 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from . import primitives
+from .. import primitives
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-ENGINE = Path(__file__).parent
+ENGINE = Path(__file__).parents[1]
 PLAIN = {ENGINE / "sampling.py"}  # the one file there that is never compiled
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 PREPARING = threading.Lock()
@@ -111,7 +111,7 @@ def prepare(numba: Any, entry: Any) -> Any:
         inline(function)
     # numba names a cache file after its function, and notices edits to that function's file
     # alone. The name gets a digest of every file compiled, and of the code as it was imported.
-    files = {*ENGINE.glob("[a-z]*.py"), *(Path(inspect.getfile(f)) for f in functions)} - PLAIN
+    files = {*ENGINE.rglob("[a-z]*.py"), *(Path(inspect.getfile(f)) for f in functions)} - PLAIN
     codes = [(c.co_code, c.co_names, c.co_consts) for c in (f.__code__ for f in functions)]
     source = repr([[file.read_bytes() for file in sorted(files)], codes, constants])
     entry.__qualname__ = f"{entry.__name__}_{hashlib.sha256(source.encode()).hexdigest()[:16]}"

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .compiler import compiler
-from .primitives import OF_A_VECTOR, Array, call_at
+from ..compiling.compiler import compiler
+from ..primitives import OF_A_VECTOR, Array, call_at
 
 SQUARED_ERROR, GINI, ENTROPY, MISCLASSIFICATION, CUSTOM = np.arange(5)
 CLASS_CRITERIA = {"gini": GINI, "entropy": ENTROPY, "misclassification": MISCLASSIFICATION}

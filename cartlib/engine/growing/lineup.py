@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from ..nodes import RIGHT, Node
+from ..primitives import NONE, Array, Record, lowest_bit, prefetch, signed, unsigned
+from ..table.sorting import GOLDEN, KEPT
 from .counting import count_values
-from .nodes import RIGHT, Node
-from .primitives import NONE, Array, Record, lowest_bit, prefetch, signed, unsigned
-from .sorting import GOLDEN, KEPT
 from .workspace import GrowingTree, Tally, bits_for, stretch
 
 

@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..nodes import LEFT, Node
+from ..primitives import NONE, Array, rarely, signed
+from ..table.matrix import value_at
+from ..table.sorting import KEPT
 from .arranging import note_subset
 from .criterion import ENTROPY, GINI, SQUARED_ERROR, Criterion
 from .lineup import Order, has_missing, is_category, rank_at
-from .matrix import value_at
-from .nodes import LEFT, Node
-from .primitives import NONE, Array, rarely, signed
-from .sorting import KEPT
 from .workspace import GrowingTree
 
 TIE = 1e-10  # numbers this close, relative to their scale, differ by rounding alone

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .matrix import Matrix, value_at
-from .primitives import NONE, Array, read_only
+from ..primitives import NONE, Array, read_only
+from ..table.matrix import Matrix, value_at
 
 
 class Data(NamedTuple):

@@ -5,10 +5,10 @@ A *cell* is a row of four floats: the amount, weight and number of its rows, and
 
 from typing import Any
 
+from ..nodes import Node
+from ..primitives import NONE, Array, add_four, claim, prefetch, signed, unsigned
+from ..table.sorting import KEPT, copy_into
 from .criterion import SQUARED_ERROR
-from .nodes import Node
-from .primitives import NONE, Array, add_four, claim, prefetch, signed, unsigned
-from .sorting import KEPT, copy_into
 from .workspace import GrowingTree, bits_for, stretch, worth_saving
 
 

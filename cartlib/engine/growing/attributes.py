@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..nodes import ROUTE, TEST, Node
+from ..primitives import NONE, Array, Record, record
 from .lineup import random_bits
-from .nodes import ROUTE, TEST, Node
-from .primitives import NONE, Array, Record, record
 from .workspace import GrowingTree
 
 MAX_NODES, MAX_TOTALS = 5_000_000, 25_000_000  # the second counts nodes x classes

@@ -6,10 +6,10 @@ down to giving it the right items in the right order.
 
 import math
 
+from ..nodes import LEFT, Node
+from ..primitives import Array, lowest_bit
+from ..table.sorting import copy_into, sort_entries
 from .lineup import Order, rank_at
-from .nodes import LEFT, Node
-from .primitives import Array, lowest_bit
-from .sorting import copy_into, sort_entries
 from .workspace import GrowingTree, stretch
 
 

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from .matrix import UNSEEN, Matrix, cell_of, value_at
-from .nodes import RIGHT, ROUTE, FlatTree, Node, Trees, tree_at
-from .primitives import NONE, Array, prefetch, record, signed, unsigned
-from .sorting import copy_into
+from ..nodes import RIGHT, ROUTE, FlatTree, Node, Trees, tree_at
+from ..primitives import NONE, Array, prefetch, record, signed, unsigned
+from ..table.matrix import UNSEEN, Matrix, cell_of, value_at
+from ..table.sorting import copy_into
 
 GROUP = record(node="i4", start="u4", stop="u4")  # the rows that wait at a node
 FEW_ROWS = 12  # a smaller group is faster walked than halved

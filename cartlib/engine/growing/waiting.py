@@ -6,8 +6,8 @@ and then returns, so that Python can hear an interrupt, share out the work, or f
 
 import heapq
 
-from .nodes import Node
-from .primitives import NONE, Array
+from ..nodes import Node
+from ..primitives import NONE, Array
 from .workspace import GrowingTree, children
 
 

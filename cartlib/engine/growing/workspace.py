@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..nodes import FITTED, NODE, ROUTE, TEST, Node, children_in
+from ..primitives import NONE, Array, read_only, record, unsigned
+from ..table.matrix import Matrix
+from ..table.sorting import ENTRY, KEPT, MAX_BITS, SortedTable, copy_into
 from .criterion import ENTROPY, NO_TABLE, Callback, Criterion, n_log_n_table
-from .matrix import Matrix
-from .nodes import FITTED, NODE, ROUTE, TEST, Node, children_in
-from .primitives import NONE, Array, read_only, record, unsigned
-from .sorting import ENTRY, KEPT, MAX_BITS, SortedTable, copy_into
 
 GROWING_NODE = record(
     **TEST,

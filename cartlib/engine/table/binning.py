@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .primitives import Array, record
+from ..primitives import Array, record
 
 VALUE = record(
     value="f8",

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..compiling.compiler import compiled
+from ..primitives import Array, lowest_bit, prefetch, read_only, record, signed, unsigned
 from .binning import VALUE, merge_into_bins
-from .compiler import compiled
 from .matrix import Matrix, value_at
-from .primitives import Array, lowest_bit, prefetch, read_only, record, signed, unsigned
 
 ENTRY = record(rank="u4", item="u4")  # a value's rank in its column, and who has that value
 COLUMN = record(

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from .compiler import compiled
+from ..compiling.compiler import compiled
+from ..nodes import NO_ROUTES, ROUTE, Node
+from ..predicting.routing import halve_apart, test_of
+from ..primitives import NONE, Array, claim, signed, unsigned
+from ..table.sorting import ENTRY, KEPT, copy_into, sort_entries
 from .counting import deal_counts
 from .lineup import random_bits
-from .nodes import NO_ROUTES, ROUTE, Node
-from .primitives import NONE, Array, claim, signed, unsigned
-from .routing import halve_apart, test_of
-from .sorting import ENTRY, KEPT, copy_into, sort_entries
 from .workspace import GrowingTree, bits_for, children, new_node, stretch
 
 

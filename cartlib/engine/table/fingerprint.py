@@ -1,8 +1,8 @@
 """A number by which to recognise the training data. Files hold it, so it must never change."""
 
-from .compiler import compiled
+from ..compiling.compiler import compiled
+from ..primitives import Array, unsigned
 from .matrix import Matrix, value_at
-from .primitives import Array, unsigned
 from .sorting import GOLDEN, bits_of, sortable
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .primitives import Array, read_only, signed, unsigned
+from ..primitives import Array, read_only, signed, unsigned
 
 UNSEEN = np.inf  # the code of a level that training never met; real infinities are refused
 

@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from . import primitives
+from .. import primitives
 
 
 def returning(result: Any) -> Callable[[Callable[..., Any]], None]:

@@ -1,0 +1,1 @@
+"""Taking many rows down fitted trees."""
