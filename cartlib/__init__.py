@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from .estimators.boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from .estimators.forests import RandomForestClassifier, RandomForestRegressor
-from .estimators.saving import load
 from .estimators.trees import ClassificationTree, ID3Tree, RegressionTree
+from .export.saving import load
 from .inputs.datasets import (
     load_default,
     load_heart,
@@ -28,7 +28,7 @@ from .measures import (
 from .teaching.problems import practice
 
 if TYPE_CHECKING:
-    from .show.plots import plot_cuts, plot_cv, plot_partition, plot_tree, plot_tree_and_partition
+    from .plots import plot_cuts, plot_cv, plot_partition, plot_tree, plot_tree_and_partition
 
 __all__ = [
     "ClassificationTree", "GradientBoostingClassifier", "GradientBoostingRegressor", "ID3Tree",
@@ -42,7 +42,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     if name.startswith("plot_") and name in __all__:  # matplotlib is imported only when needed
-        return getattr(import_module(".show.plots", __name__), name)
+        return getattr(import_module(".plots", __name__), name)
     raise AttributeError(f"module 'cartlib' has no attribute {name!r}")
 
 

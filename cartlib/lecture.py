@@ -15,8 +15,8 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .show.plots.output import bundle, figure_text, png
-from .show.plots.style import DPI, LOOK, NOTEBOOK_DPI
+from .plots.output import bundle, figure_text, png
+from .plots.style import DPI, LOOK, NOTEBOOK_DPI
 
 FRAME_DPI = DPI * 3 // 4  # a slider stores many pictures, so each is smaller
 

@@ -9,7 +9,7 @@ import pytest
 from nbclient import NotebookClient
 from sklearn.datasets import load_diabetes, load_wine
 
-from cartlib.show.plots.output import figure_text
+from cartlib.plots.output import figure_text
 from tools.lectures import NOTEBOOKS
 from tools.prose import shown_text
 

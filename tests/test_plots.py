@@ -12,7 +12,7 @@ from IPython.core.formatters import DisplayFormatter
 
 import cartlib
 from cartlib import ClassificationTree, ID3Tree, RegressionTree
-from cartlib.show.plots.style import font_with
+from cartlib.plots.style import font_with
 from tools.overlaps import overlaps
 
 

@@ -10,7 +10,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 import cartlib
 from cartlib import ClassificationTree, ID3Tree
-from cartlib.show.plots.output import figure_text
+from cartlib.plots.output import figure_text
 
 CLASSIFIERS = [
     ClassificationTree,

@@ -8,7 +8,7 @@ import pytest
 
 import cartlib
 from cartlib import ClassificationTree, ID3Tree, RegressionTree
-from cartlib.show.plots.style import font_with
+from cartlib.plots.style import font_with
 
 
 def leaf_texts(tree):

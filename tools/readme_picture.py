@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 import cartlib
-from cartlib.show.plots.output import png
+from cartlib.plots.output import png
 
 PICTURE = Path(__file__).parents[1] / "docs/first_tree.png"
 

@@ -19,7 +19,7 @@ from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_
 from ..inputs.schema import Schema
 from ..inputs.table import convert_table, learn_table
 from ..inputs.targets import check_index, class_target, known_classes, numeric_target, row_weights
-from ..show.model import Model
+from ..model import Model
 from .level_means import goals_of, with_level_means
 from .parallel import in_threads
 
@@ -120,7 +120,7 @@ class Estimator(BaseEstimator):
 
     def save(self, path: Any) -> None:
         """Write the fitted model as JSON, for `cartlib.load`. A failure changes no file."""
-        from .saving import save  # which needs every estimator
+        from ..export.saving import save  # which needs every estimator
 
         save(self, path)
 

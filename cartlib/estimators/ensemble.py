@@ -14,7 +14,7 @@ from ..engine.predicting.routing import block_size
 from ..engine.primitives import Array
 from ..engine.table.matrix import Matrix
 from ..inputs.parameters import jobs_of
-from ..show.model import Model
+from ..model import Model
 from .base import Classifier, Estimator, Regressor
 from .parallel import in_threads
 from .trees import ClassificationTree, RegressionTree, TreeEstimator

@@ -14,8 +14,8 @@ from ..core.validate import choose_subtree, score_path
 from ..engine.growing.attributes import CHOICES
 from ..engine.predicting.held_out import Data
 from ..engine.primitives import Array
+from ..export import candidates, describe, explain, sql
 from ..inputs.parameters import number, one_of, refusal, whole
-from ..show import candidates, describe, explain, sql
 from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares, gains_of
 from .editing import best_stump, graft, stump_at
 from .folds import make_folds
@@ -189,14 +189,14 @@ class TreeEstimator(Estimator):
 
     def plot(self, ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Draw the tree, and return the Axes. `cartlib.plot_tree` lists the options."""
-        from ..show.plots import plot_tree
+        from ..plots import plot_tree
 
         return plot_tree(self, ax, **options)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if not self.__sklearn_is_fitted__():
             return {"text/plain": repr(self)}
-        from ..show.plots.tree import picture
+        from ..plots.tree import picture
 
         return picture(self.model_)
 

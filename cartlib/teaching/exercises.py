@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..show.display import Text
-from ..show.wording import round_to_digits
+from ..export.display import Text
+from ..export.wording import round_to_digits
 
 DECIMAL = r"([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
 # A number, perhaps over another, and perhaps a percent sign. JavaScript reads this alike.

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import cartlib
-from cartlib.show.plots.style import BLUE, INK, as_typed
+from cartlib.plots.style import BLUE, INK, as_typed
 
 Frames = Iterator[tuple[str, Figure]]  # the captions and figures of a slider
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from cartlib.show.plots.style import DPI
+from cartlib.plots.style import DPI
 from tools.lectures import NAMES, NOTEBOOKS
 from tools.slides import Deck, read_decks, write
 

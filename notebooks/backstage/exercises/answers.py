@@ -5,8 +5,8 @@ from inspect import cleandoc
 from typing import TypeVar
 
 import cartlib
+from cartlib.export.display import Text
 from cartlib.lecture import Output
-from cartlib.show.display import Text
 
 from ..keys import maker_of
 from .box import answer_box, practice_box

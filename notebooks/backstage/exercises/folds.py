@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cartlib.estimators.trees import TreeEstimator
+from cartlib.export.display import Text
 from cartlib.lecture import Output, short
-from cartlib.show.display import Text
-from cartlib.show.plots.output import bundle
+from cartlib.plots.output import bundle
 
 FOLD = """<details class="cartlib-solution" style="max-width: 720px">
 <summary style="cursor: pointer" onkeydown="if (event.key == 'Enter' && !event.shiftKey) \

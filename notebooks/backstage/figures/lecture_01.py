@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import cartlib
-from cartlib.show.plots.style import BLUE, FAINT, INK, MEANS, ORANGE, RED, SKY
+from cartlib.plots.style import BLUE, FAINT, INK, MEANS, ORANGE, RED, SKY
 
 from ..common import panels
 

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy import stats
 
-from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
+from cartlib.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
 
 from ..common import panels
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 import cartlib
 from cartlib import RegressionTree
 from cartlib.core.scan import split_gain
-from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
+from cartlib.plots.style import BLUE, FAINT, GREY, INK, ORANGE, RED
 
 from ..common import Frames, panels, plain_partition
 

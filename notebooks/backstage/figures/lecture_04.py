@@ -10,7 +10,7 @@ from sklearn.model_selection import ShuffleSplit
 
 import cartlib
 from cartlib import RegressionTree
-from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, RED
+from cartlib.plots.style import BLUE, GREY, INK, ORANGE, RED
 from cartlib.teaching.regression import link_table
 
 from ..common import Frames, panels, plain_partition

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import cartlib
-from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, RED
+from cartlib.plots.style import BLUE, GREY, INK, ORANGE, RED
 
 from ..common import count_labels, panels
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cartlib import entropy, information_gain
-from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, RED
+from cartlib.plots.style import BLUE, FAINT, GREY, INK, RED
 
 from ..common import panels
 

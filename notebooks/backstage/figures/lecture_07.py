@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cartlib.show.plots.style import BLUE, FAINT, GREEN, INK, ORANGE, RED
+from cartlib.plots.style import BLUE, FAINT, GREEN, INK, ORANGE, RED
 
 from ..common import Frames, bars, panels
 

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from cartlib import ClassificationTree
-from cartlib.show.plots.style import GREY, INK, ORANGE, RED
+from cartlib.plots.style import GREY, INK, ORANGE, RED
 
 from ..common import panels
 

@@ -17,7 +17,7 @@ from sklearn.preprocessing import SplineTransformer
 from sklearn.svm import SVC
 
 from cartlib import ClassificationTree
-from cartlib.show.plots.style import BLUE, FAINT, GREY, INK, ORANGE, class_colours, tint
+from cartlib.plots.style import BLUE, FAINT, GREY, INK, ORANGE, class_colours, tint
 
 from ..common import panels, true_wave
 

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cartlib.show.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, RED
+from cartlib.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, RED
 
 from ..common import dots_and_means, panels, true_wave
 

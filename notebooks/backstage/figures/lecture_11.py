@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
-from cartlib.show.plots.style import BLUE, FAINT, GREEN, INK, SKY, as_typed, class_colours
+from cartlib.plots.style import BLUE, FAINT, GREEN, INK, SKY, as_typed, class_colours
 
 from ..common import bars, label_rows, panels
 from ..own_data.verdict import MODELS, Test, amount

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import ConfusionMatrixDisplay, roc_auc_score, roc_curve
 
-from cartlib.show.plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED
+from cartlib.plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED
 
 from ..common import panels
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cartlib.show.plots.style import BLUE, GREY, ORANGE
+from cartlib.plots.style import BLUE, GREY, ORANGE
 
 YOURS: Any = {"marker": "o", "linestyle": "", "color": ORANGE, "label": "yours"}
 THEIRS: Any = {"color": BLUE, "label": "cartlib's"}

@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
+from cartlib.export.display import Text
 from cartlib.inputs.parameters import number
-from cartlib.show.display import Text
 
 from .settings import named
 

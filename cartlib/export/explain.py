@@ -7,10 +7,10 @@ from ..engine.nodes import Node
 from ..engine.primitives import NONE
 from ..engine.table.matrix import UNSEEN, Matrix
 from ..inputs.schema import Schema
+from ..model import Model
 from .conditions import Branches, Condition, Cut, Known
 from .display import Text
 from .labels import Labels
-from .model import Model
 from .wording import condition_text, name_text, value_text
 
 

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 
-from ...engine.primitives import NONE, Array
-from ...engine.table.matrix import Matrix
-from ...inputs.schema import Column
+from ..engine.primitives import NONE, Array
+from ..engine.table.matrix import Matrix
+from ..export.wording import value_text
+from ..inputs.schema import Column
 from ..model import Model
-from ..wording import value_text
 from .style import as_typed
 
 MAX_REGIONS = 50_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..core.tree import branch_of_missing
 from ..engine.nodes import LEFT, RIGHT, Node
 from ..engine.primitives import NONE
-from .model import Model
+from ..model import Model
 
 
 class Cut(NamedTuple):

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..core.leaf import majority
-from .model import Model
+from ..model import Model
 from .wording import ALL_DIGITS, number_text, value_text
 
 

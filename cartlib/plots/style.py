@@ -11,8 +11,8 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
 
-from ...core.leaf import majority
-from ...engine.primitives import Array
+from ..core.leaf import majority
+from ..engine.primitives import Array
 from ..model import Model
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.

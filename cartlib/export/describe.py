@@ -7,10 +7,10 @@ import pandas as pd
 
 from ..core.tree import branch_of_missing
 from ..engine.primitives import NONE
+from ..model import Model
 from .conditions import Branches, Condition
 from .display import Table, Text
 from .labels import Labels
-from .model import Model
 from .wording import condition_text
 
 MAX_INDENT = 40  # levels; a deeper line gives its depth in figures

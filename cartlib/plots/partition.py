@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 
-from ...engine.primitives import Array
-from ...inputs.targets import check_index, numeric_target, one_per_row
-from ..labels import Labels
+from ..engine.primitives import Array
+from ..export.labels import Labels
+from ..inputs.targets import check_index, numeric_target, one_per_row
 from ..model import Model
 from . import style
 from .arguments import model_of

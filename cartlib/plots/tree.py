@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from ...inputs.parameters import whole
+from ..inputs.parameters import whole
 from ..model import Model
 from .arguments import model_of
 from .boxes import Captions

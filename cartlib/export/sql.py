@@ -11,10 +11,10 @@ from ..engine.primitives import Array
 from ..inputs.parameters import one_of
 from ..inputs.schema import Column, Schema
 from ..inputs.text_checks import MISSING
+from ..model import Model
 from . import spellings
 from .conditions import Branches, Condition, Known
 from .dialects import DIALECTS, Check, Dialect, Reading, SQLiteOrDuckDB, cannot_express
-from .model import Model
 
 MAX_COLUMNS_IN_RULE = 450  # each may take two ANDs, and SQLite nests 1,000
 MAX_CONDITIONS = 100_000  # SQLite slows with their square

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from ...core.leaf import majority
-from ...engine.primitives import Array
-from ..conditions import Branches, Known
-from ..labels import Labels
+from ..core.leaf import majority
+from ..engine.primitives import Array
+from ..export.conditions import Branches, Known
+from ..export.labels import Labels
 from ..model import Model
 from .fitting import axes_size, text_size
 from .output import IF_IT_FITS

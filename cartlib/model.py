@@ -4,17 +4,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.leaf import majority
-from ..core.prune import Path, prune, pruning_path
-from ..core.tree import Tree
-from ..core.validate import Scores, losses_when_pruned
-from ..engine.predicting.held_out import Data
-from ..engine.primitives import Array
-from ..engine.table.matrix import Matrix
-from ..inputs.parameters import class_weights, refusal
-from ..inputs.schema import Schema
-from ..inputs.table import convert_table
-from ..inputs.targets import check_index, known_classes, numeric_target
+from .core.leaf import majority
+from .core.prune import Path, prune, pruning_path
+from .core.tree import Tree
+from .core.validate import Scores, losses_when_pruned
+from .engine.predicting.held_out import Data
+from .engine.primitives import Array
+from .engine.table.matrix import Matrix
+from .inputs.parameters import class_weights, refusal
+from .inputs.schema import Schema
+from .inputs.table import convert_table
+from .inputs.targets import check_index, known_classes, numeric_target
 
 
 class Model(NamedTuple):

@@ -17,13 +17,13 @@ import pandas as pd
 from ..core.tree import Tree
 from ..core.validate import Scores
 from ..engine.nodes import NODE, ROUTE
+from ..estimators.boosting import Boosting, GradientBoostingClassifier, GradientBoostingRegressor
+from ..estimators.ensemble import Ensemble
+from ..estimators.forests import Forest, RandomForestClassifier, RandomForestRegressor
+from ..estimators.trees import ClassificationTree, ID3Tree, RegressionTree
 from ..inputs.parameters import jobs_of, number, one_of
 from ..inputs.schema import Column, LevelMeans, Schema
-from ..show.model import Model
-from .boosting import Boosting, GradientBoostingClassifier, GradientBoostingRegressor
-from .ensemble import Ensemble
-from .forests import Forest, RandomForestClassifier, RandomForestRegressor
-from .trees import ClassificationTree, ID3Tree, RegressionTree
+from ..model import Model
 from .values import check, decode, distinct, encode, numbers
 
 ESTIMATORS = [RegressionTree, ClassificationTree, ID3Tree, RandomForestRegressor]

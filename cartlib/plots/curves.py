@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from ..export.wording import number_text, value_text
 from ..model import Model
-from ..wording import number_text, value_text
 from .arguments import model_of
 from .style import BLUE, GREY, ORANGE, RED, as_typed, new_axes
 

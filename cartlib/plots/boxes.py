@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from ...inputs.schema import Schema
-from ..conditions import Branches, Known, Step
-from ..labels import Labels
+from ..export.conditions import Branches, Known, Step
+from ..export.labels import Labels
+from ..export.wording import condition_text
+from ..inputs.schema import Schema
 from ..model import Model
-from ..wording import condition_text
 from .fitting import wrapped
 
 MOST_LISTED = 6  # levels, on one edge
