@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from .estimators.boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from .estimators.forests import RandomForestClassifier, RandomForestRegressor
+from .estimators.loading import load
 from .estimators.trees import ClassificationTree, ID3Tree, RegressionTree
-from .export.saving import load
 from .inputs.datasets import (
     load_default,
     load_heart,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .core.impurity import gini_of, misclassification_of
 from .core.information import entropy_of_counts, huffman, remaining_entropy, weigh_counts
-from .engine.primitives import Array
+from .engine import Array
 from .inputs.columns import as_series
 from .inputs.targets import check_index
 

@@ -301,9 +301,13 @@ lecture.source(cartlib.core.grow.may_split)
 lecture.source(cartlib.core.grow.grow_best_first)
 
 # %% [markdown]
-# `tree.nodes[:1]` is the root alone. An offer joins the tree only when it is accepted, and then it
-# brings two new leaves. Say that we demand 30 rows in every leaf, and pause at five leaves. Which
-# regions can still be split?
+# `tree.nodes[0]` is the root. `find_offer` is the first half of `split_node`: it searches a leaf,
+# and changes nothing. A leaf that may not split has no offer. `insort` keeps the offers in order of
+# gain, so `pop`, which takes the last, takes the best. `accept` is the second half: it makes that
+# split, which brings two new leaves. The other offers stay open, so no leaf is searched twice.
+#
+# Say that we demand 30 rows in every leaf, and pause at five leaves. Which regions can still be
+# split?
 
 # %% alt="A tree of five leaves beside its regions, with hatching on those too small to split again." slide="The hatched regions are too small to split again"
 figures.still_open(RegressionTree(min_samples_leaf=30, max_leaf_nodes=5).fit(X, y), X, y)

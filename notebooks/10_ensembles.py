@@ -175,10 +175,10 @@ figures.decorrelation(
 
 
 # %% [markdown]
-# Each thin line is one choice of test patients. Read from right to left, starting at bagging. With
-# fewer features to choose from, each tree is worse on its own. Yet the forest is no worse, and at a
-# few features slightly better: what each tree loses, their variety wins back. The gap between the
-# curves is what averaging buys. How many trees does it take?
+# Each thin line is one choice of test patients. Read from right to left, starting at bagging. Once
+# there are only a few features to choose from, each tree is worse on its own. Yet the forest is
+# better there: what each tree loses, their variety more than wins back. The gap between the curves
+# is what averaging buys. How many trees does it take?
 
 # %% alt="Test error falls quickly and then slowly with the number of trees, and ends lower for the forest than for bagging." slide="Adding trees does not make a forest overfit"
 def error_rate(truth, guess):
@@ -228,11 +228,12 @@ lecture.source(cartlib.core.boost.boost)
 
 
 # %% [markdown]
-# `score` is $h$, and starts at the mean. `grow` fits a small regression tree to whatever it is
-# given, here the residuals. The tree's fitted values are its predictions for those same rows, and
-# `rate` is $\eta$. `yield` hands over one tree and pauses, so the loop runs for as many stages as
-# are asked for. The `loss` says what a score predicts, and how far each leaf should step. For
-# squared error the score *is* the prediction, and a leaf's mean residual is already its best step.
+# `score` is $h$ for every training row, and `start` is the mean. `samples` has a set of weights for
+# each stage, which so far are all one. A number needs just one score a row, so ignore `k` for now.
+# `grow_tree` fits a small regression tree to the residuals, and tells us each row's leaf. `take`
+# looks up the values of those leaves, which are $u_b(x_i)$, and `rate` is $\eta$. The `loss` says
+# what a score predicts, and how far each leaf should step. For squared error the score *is* the
+# prediction, and a leaf's mean residual is already its best step, so both leave things as they are.
 #
 # The residual is also the downhill slope, or negative *gradient*, of the loss
 # $\frac{1}{2} (y - h)^2$ with respect to $h$. Hence the full name, **gradient boosting**, and hence
@@ -241,8 +242,8 @@ lecture.source(cartlib.core.boost.boost)
 # For two classes the score is the *log odds*, $h = \ln \frac{p}{1-p}$, and the loss is the log loss
 # of lecture 05, with natural logarithms. Its downhill slope is $y - p$, with $y$ zero or one: a
 # residual again. `with_best_steps` then turns each leaf's mean residual, a change of probability,
-# into a change of log odds; exercise 10e shows how. With more classes, each has its own score and
-# gets a tree at every stage.
+# into a change of log odds; exercise 10e shows how. With more classes, each class `k` has its own
+# score, and gets a tree at every stage.
 #
 # Unlike a forest, boosting *can* overfit, as it goes on chasing whatever residuals are left. We
 # return to the salaries, now with all the features, and hold out a third of the players.

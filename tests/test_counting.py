@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import cartlib
 from cartlib import ClassificationTree, GradientBoostingRegressor, RegressionTree
-from cartlib.estimators import base
+from cartlib.estimators import training
 
 
 def friedman(n, seed=0, p=6):
@@ -45,7 +45,7 @@ def test_subtracted_counts_give_the_tree_of_the_sorted_rows(awkward, settings, m
     X["group"] = x[:, 5] > 0.8
     y, w = AWKWARD[awkward](y, 0.1 + 3 * x[::-1, 4], X["group"].to_numpy())
     counted = RegressionTree(**settings).fit(X, y, w)
-    monkeypatch.setattr(base, "few_values", lambda *sizes: 0)
+    monkeypatch.setattr(training, "few_values", lambda *sizes: 0)
     kept = RegressionTree(**settings).fit(X, y, w)
     oracle.same_tree(counted, kept)
     np.testing.assert_allclose(counted.nodes()["gain"], kept.nodes()["gain"], rtol=1e-8)
@@ -57,7 +57,7 @@ def test_classes_are_subtracted_as_well(criterion, monkeypatch):
     X, y = pd.DataFrame(x.round(1)), np.digitize(y, [8, 12, 16])
     model = {"criterion": criterion, "max_depth": 5, "class_weight": "balanced"}
     counted = ClassificationTree(**model).fit(X, y)
-    monkeypatch.setattr(base, "few_values", lambda *sizes: 0)
+    monkeypatch.setattr(training, "few_values", lambda *sizes: 0)
     oracle.same_tree(counted, ClassificationTree(**model).fit(X, y))
 
 

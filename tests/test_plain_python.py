@@ -107,7 +107,7 @@ def test_only_an_edit_to_compiled_code_compiles(clone):
         assert "data loaded" in log
         return [line for line in log.splitlines() if "data saved" in line]
 
-    for name in ("core/forest.py", "engine/sampling.py", "estimators/trees.py", "lecture.py"):
+    for name in ("core/forest.py", "core/boost.py", "estimators/trees.py", "lecture.py"):
         edit(clone / "cartlib" / name, '"""\n\n', '"""\n\n# a note\n')
     assert saved() == []
     edit(clone / "cartlib/core/leaf.py", "if others else 0.0", "if others else 0.25")

@@ -18,7 +18,7 @@ from cartlib import (
     RegressionTree,
 )
 from cartlib.core.forest import samples
-from cartlib.engine.growing.workspace import Target
+from cartlib.engine.growing.allocating import Target
 from cartlib.estimators.folds import make_folds
 
 N_DRAWS = 600

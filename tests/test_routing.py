@@ -7,7 +7,7 @@ import pytest
 
 import cartlib
 from cartlib import ClassificationTree, ID3Tree, RegressionTree
-from cartlib.engine.table.matrix import Matrix
+from cartlib.engine import Matrix
 
 
 def walk_alone(tree, row):

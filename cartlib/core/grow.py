@@ -1,27 +1,38 @@
 """CART's growth: split a node in two, then its children, until the stopping rules say no."""
 
-from ..engine.compiling.compiler import compiled
-from ..engine.growing.dealing import deal_columns, deal_rows
-from ..engine.growing.search import TIE, Split, tolerance
-from ..engine.growing.waiting import (
-    Offers,
+from bisect import insort
+from typing import NamedTuple
+
+from ..engine import (
+    LEFT,
+    NONE,
+    RIGHT,
+    Array,
+    GrowingTree,
+    Limits,
+    Node,
     add_waiting,
+    children,
+    compiled,
+    deal_columns,
+    deal_rows,
     leaves_are_waiting,
+    new_root,
     next_waiting,
-    start_waiting,
 )
-from ..engine.growing.workspace import GrowingTree, Limits, children, new_root
-from ..engine.nodes import LEFT, RIGHT, Node
-from ..engine.primitives import NONE, Array
+from .chance import seed_of_child
 from .leaf import make_leaf
-from .split import choose_split, set_threshold
+from .split import Split, choose_split, midpoint, no_split, values_around
+from .ties import TIE, tolerance
 from .tree import branch_taken
 
 
 @compiled
 def plant(tree: GrowingTree, sorted_columns: Array, seed: int) -> None:
     """Start with one leaf that holds every row."""
-    make_leaf(tree, new_root(tree, sorted_columns, seed))
+    root = new_root(tree, sorted_columns)
+    root.seed = seed
+    make_leaf(tree, root)
 
 
 @compiled
@@ -60,42 +71,98 @@ def worth_making(tree: GrowingTree, node: Node, split: Split) -> bool:
 
 
 def set_test(tree: GrowingTree, node: Node, split: Split) -> None:
-    column = tree.columns[split.column]
-    node.column, node.missing, node.n_children = split.column, split.missing, 2
+    node.column = split.column
+    node.missing = split.missing
+    node.n_children = 2
     node.gain = split.gain + split.charge if split.gain > tolerance(tree, node) else 0.0
-    node.charge = split.charge
+    column = tree.columns[split.column]
     if column.is_category:
         node.n_routes = column.n_values  # the search has left each level's side in tree.routes
     else:
-        set_threshold(tree, node, split, node)
+        below, above = values_around(tree, node, split)
+        node.threshold = midpoint(below, above)
+        node.above = above
 
 
 def make_children(tree: GrowingTree, node: Node) -> None:
     """Send each of a node's rows down its branch, and make a leaf at the end of every branch."""
-    born, any_open = deal_rows(branch_taken, tree, node), False
-    for child in born:
+    born = deal_rows(branch_taken, tree, node)
+    any_is_open = False
+    for branch, child in enumerate(born):
+        child.seed = seed_of_child(tree, node, branch)
         make_leaf(tree, child)
-        any_open |= may_split(child, tree.limits)
-    if any_open:
+        if may_split(child, tree.limits):
+            any_is_open = True
+    if any_is_open:
         deal_columns(tree, node)
-    # What training never met here will follow the heavier branch.
-    node.fallback = RIGHT if born[RIGHT].weight > born[LEFT].weight * (1 + TIE) else LEFT
+    node.fallback = heavier_branch(born[LEFT], born[RIGHT])
+
+
+def heavier_branch(left: Node, right: Node) -> int:
+    """The way for whatever training never met at a node. A tie goes left."""
+    return RIGHT if right.weight > left.weight * (1 + TIE) else LEFT
+
+
+class Offer(NamedTuple):
+    """A leaf's best split, not yet made. Offers sort by their first two fields."""
+
+    gain: float  # in ten digits, so that rounding breaks no tie
+    nearness_to_left: int  # a tie goes to the leftmost leaf
+    leaf: int
+    split: Split
+    routes: Array  # each level's side, if the split is of a category
 
 
 def grow_best_first(tree: GrowingTree) -> None:
     """Under a leaf budget, always split the leaf whose best split gains the most."""
-    offers, new_leaves = Offers(tree), tree.nodes[:1]
+    offers: list[Offer] = []
+    new_leaves = [tree.nodes[0]]
     for _ in range(tree.limits.max_leaf_nodes - 1):
         for leaf in new_leaves:
-            if find_offer(tree, leaf):
-                offers.add(leaf)
+            offer = find_offer(tree, leaf)
+            if offer is not None:
+                insort(offers, offer)  # keeps the list sorted by gain
         if not offers:
             break
-        new_leaves = offers.accept_largest_gain()
+        best = offers.pop()
+        new_leaves = accept(tree, best)
 
 
-def find_offer(tree: GrowingTree, leaf: Node) -> bool:
-    """Whether this leaf has a split to offer: one step of `grow`, which `Offers` holds back."""
-    start_waiting(tree, leaf.number, budget=1)
-    grow(tree)
-    return leaf.n_children > 0
+def find_offer(tree: GrowingTree, leaf: Node) -> Offer | None:
+    split = search_leaf(tree, leaf.number)
+    if split.column == NONE:
+        return None
+    gain = split.gain if split.gain > tolerance(tree, leaf) else 0.0
+    column = tree.columns[split.column]
+    n_routes = column.n_values if column.is_category else 0
+    return Offer(
+        gain=float(f"{gain:.9e}"),
+        nearness_to_left=-leaf.start,
+        leaf=leaf.number,
+        split=split,
+        routes=tree.routes[:n_routes].copy(),  # the next search will write over these
+    )
+
+
+def accept(tree: GrowingTree, offer: Offer) -> list[Node]:
+    """Make the split that was offered, and return the two new leaves."""
+    tree.routes[: len(offer.routes)] = offer.routes
+    split_leaf(tree, offer.leaf, offer.split)
+    return list(children(tree, tree.nodes[offer.leaf]))
+
+
+@compiled
+def search_leaf(tree: GrowingTree, t: int) -> Split:
+    """The first half of `split_node`: leaf `t`'s best split, if it has one worth making."""
+    leaf = tree.nodes[t]
+    if tree.criterion.halted[0] or not may_split(leaf, tree.limits):
+        return no_split()
+    split = choose_split(tree, leaf)
+    return split if worth_making(tree, leaf, split) else no_split()
+
+
+@compiled
+def split_leaf(tree: GrowingTree, t: int, split: Split) -> None:
+    """The second half."""
+    set_test(tree, tree.nodes[t], split)
+    make_children(tree, tree.nodes[t])

@@ -1,18 +1,45 @@
-"""ID3's growth: a branch for every value of the chosen attribute."""
+"""ID3's growth: a branch for every value of the chosen attribute.
 
-from ..engine.compiling.compiler import compiled
-from ..engine.growing.attributes import Attributes, add_row, copy_test, new_option
-from ..engine.growing.lineup import one_column
-from ..engine.growing.search import TIE
-from ..engine.growing.waiting import add_waiting, leaves_are_waiting, next_waiting
-from ..engine.growing.workspace import GrowingTree, children, copy_prediction, stretch
-from ..engine.nodes import Node
-from ..engine.primitives import NONE, Array, Record
-from ..engine.table.matrix import value_at
+An *option* is a test that a node might make, with the fields of a node's own test and its merits.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..engine import (
+    NONE,
+    Array,
+    Attributes,
+    GrowingTree,
+    Node,
+    add_waiting,
+    children,
+    compiled,
+    leaves_are_waiting,
+    next_waiting,
+    stretch,
+    unsigned,
+    value_at,
+)
+from .chance import one_column, random_bits
 from .grow import make_children, may_split
 from .information import weigh_counts
-from .split import best_split, set_threshold
+from .split import best_split, midpoint, values_around
+from .ties import TIE
 from .tree import branch_taken
+
+CHOICES = "gain", "gain_ratio", "least_values", "most_values", "random"
+GAIN, GAIN_RATIO, LEAST_VALUES, MOST_VALUES, RANDOM = range(len(CHOICES))
+
+
+def levels_with_branches(tree: GrowingTree, j: int) -> Array:
+    """A category has a branch for each level that it has anywhere in the training rows."""
+    column = tree.columns[j]
+    if not column.is_category:
+        return np.empty(0, int)
+    weight_of_level = np.bincount(tree.ranks[:, column.counted], weights=tree.weight)
+    return np.flatnonzero(weight_of_level[: column.n_values])
 
 
 @compiled
@@ -34,59 +61,109 @@ def id3(tree: GrowingTree, attributes: Attributes) -> None:
 
 def attributes_that_divide(tree: GrowingTree, node: Node, attributes: Attributes) -> Array:
     """An option for each attribute that would divide the node's rows, with its gain."""
-    n_options, totals = 0, tree.totals[node.number]
-    for column in range(tree.x.n_columns):
-        option = new_option(attributes, n_options, node, column)
-        if find_test(tree, node, option) and divides(tree, node, option, attributes):
-            counts, sizes = attributes.counts[: option.n_children], attributes.sizes
-            scores = weigh_counts(counts, sizes[: option.n_children], totals)
-            option.gain, option.split_information, option.gain_ratio = scores
+    n_options = 0
+    for j in range(tree.x.n_columns):
+        option = attributes.options[n_options]
+        set_option(tree, node, attributes, option, j)
+        if option.n_children == 0:
+            continue
+        count_branches(tree, node, attributes, option)
+        if divides(tree, node, attributes.n_rows[: option.n_children]):
+            counts = attributes.counts[: option.n_children]
+            sizes = attributes.sizes[: option.n_children]
+            information = weigh_counts(counts, sizes, tree.totals[node.number])
+            option.gain = information.gain
+            option.split_information = information.split_information
+            option.gain_ratio = information.gain_ratio
             n_options += 1
     return attributes.options[:n_options]
 
 
-def find_test(tree: GrowingTree, node: Node, option: Record) -> bool:
+def set_option(tree: GrowingTree, node: Node, attributes: Attributes, option: Any, j: int) -> None:
     """A branch for each level and one for missing; or two for a number, if the scan can cut it."""
-    if option.n_routes:
-        option.n_children, option.missing = option.n_routes + 1, option.n_routes
-        return True
-    split = best_split(tree, node, one_column(tree, node, option.column))
-    if split.column != NONE:
-        option.n_children, option.missing = 2, split.missing
-        set_threshold(tree, node, split, option)
-    return split.column != NONE
+    option.column = j
+    option.first_route = attributes.first_route[j]
+    option.n_routes = attributes.first_route[j + 1] - option.first_route
+    option.threshold = option.above = 0.0
+    option.fallback = NONE
+    option.luck = random_bits(node, j)
+    if option.n_routes > 0:
+        option.n_children = option.n_routes + 1
+        option.missing = option.n_routes
+        return
+    split = best_split(tree, node, one_column(tree, node, j))
+    if split.column == NONE:
+        option.n_children = 0
+        return
+    option.n_children = 2
+    option.missing = split.missing
+    below, above = values_around(tree, node, split)
+    option.threshold = midpoint(below, above)
+    option.above = above
 
 
-def divides(tree: GrowingTree, node: Node, option: Record, attributes: Attributes) -> bool:
-    """Count the rows by branch and class. No branch may get them all, or too few but some."""
+def count_branches(tree: GrowingTree, node: Node, attributes: Attributes, option: Any) -> None:
+    """Count the rows by branch and class. If no value is missing, that branch is dropped."""
+    attributes.counts[: option.n_children] = 0.0
+    attributes.sizes[: option.n_children] = 0.0
+    attributes.n_rows[: option.n_children] = 0
     for row in stretch(tree.rows, node):
-        branch = branch_taken(tree, option, value_at(tree.x, row, option.column))
-        add_row(attributes, branch, int(tree.y[row]), tree.weight[row])
-    if option.n_routes and not attributes.n_rows[option.missing]:  # no missing values, no branch
-        option.n_children, option.missing = option.n_routes, NONE
-    for n_rows in attributes.n_rows[: option.n_children]:
+        value = value_at(tree.x, row, option.column)
+        branch = unsigned(branch_taken(tree, option, value))
+        k = unsigned(tree.y[row])
+        weight = tree.weight[row]
+        attributes.counts[branch, k] += weight
+        attributes.sizes[branch] += weight
+        attributes.n_rows[branch] += 1
+    if option.n_routes > 0 and attributes.n_rows[option.missing] == 0:
+        option.n_children -= 1
+        option.missing = NONE
+
+
+def divides(tree: GrowingTree, node: Node, rows_by_branch: Array) -> bool:
+    """No branch may get all the rows, or too few but some."""
+    for n_rows in rows_by_branch:
         if n_rows == node.n_rows or 0 < n_rows < tree.limits.min_samples_leaf:
             return False
     return True
 
 
-def choose(options: Array, attributes: Attributes) -> Record:
+def choose(options: Array, attributes: Attributes) -> Any:
     """The option of the greatest merit. A tie goes to the first."""
     best = options[0]
     for option in options:
-        if merit_of(option, attributes) > merit_of(best, attributes) + TIE:
+        if merit_of(option, attributes.choice) > merit_of(best, attributes.choice) + TIE:
             best = option
     return best
 
 
-def merit_of(option: Record, attributes: Attributes) -> float:
-    """By gain, by gain ratio, by least values, by most values, or at random."""
-    n_values = float(option.n_children)
-    return (option.gain, option.gain_ratio, -n_values, n_values, option.luck)[attributes.choice]
+def merit_of(option: Any, choice: int) -> float:
+    if choice == GAIN:
+        return option.gain
+    if choice == GAIN_RATIO:
+        return option.gain_ratio
+    if choice == LEAST_VALUES:
+        return -float(option.n_children)
+    if choice == MOST_VALUES:
+        return float(option.n_children)
+    return option.luck
 
 
-def branch_out(tree: GrowingTree, node: Node, option: Record) -> Array:
-    copy_test(node, option)
+def branch_out(tree: GrowingTree, node: Node, option: Any) -> Array:
+    """Make the option the node's test, and return its children."""
+    node.column = option.column
+    node.threshold = option.threshold
+    node.above = option.above
+    node.first_route = option.first_route
+    node.n_routes = option.n_routes
+    node.n_children = option.n_children
+    node.missing = option.missing
+    node.gain = option.gain * node.weight
     make_children(tree, node)
     node.fallback = NONE  # a value that has no branch stops here, and gets this node's majority
     return children(tree, node)
+
+
+def copy_prediction(tree: GrowingTree, parent: Node, child: Node) -> None:
+    for k, total in enumerate(tree.totals[parent.number]):
+        tree.totals[child.number, k] = total

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ..engine.growing.criterion import ENTROPY, GINI, MISCLASSIFICATION, Criterion, own_impurity
-from ..engine.primitives import Array, unsigned
+from ..engine import ENTROPY, GINI, MISCLASSIFICATION, Array, Criterion, own_impurity, unsigned
 
 
 def misclassification_of(totals: Array, weight: float) -> float:
@@ -16,7 +15,8 @@ def misclassification_of(totals: Array, weight: float) -> float:
 
 def gini_of(totals: Array, weight: float) -> float:
     """The chance that two rows drawn from the node differ in class."""
-    same, share_of_one = 0.0, 1 / weight
+    share_of_one = 1 / weight
+    same = 0.0
     for total in totals:
         share = total * share_of_one
         same += share * share

@@ -5,10 +5,20 @@ sums of its rows, and `totals` the sums of its columns.
 """
 
 from heapq import heappop, heappush
+from typing import NamedTuple
 
-from ..engine.growing.criterion import NO_TABLE
-from ..engine.primitives import Array
+import numpy as np
+
+from ..engine import Array
 from .impurity import entropy_of
+
+NO_TABLE = np.empty(0)  # so every logarithm is worked out
+
+
+class Information(NamedTuple):
+    gain: float
+    split_information: float
+    gain_ratio: float
 
 
 def entropy_of_counts(counts: Array) -> float:
@@ -24,12 +34,14 @@ def remaining_entropy(counts: Array, sizes: Array) -> float:
     return bits / sizes.sum()
 
 
-def weigh_counts(counts: Array, sizes: Array, totals: Array) -> tuple[float, float, float]:
-    """The question's gain, split information and gain ratio."""
+def weigh_counts(counts: Array, sizes: Array, totals: Array) -> Information:
+    """What a question tells of the class, and how many bits it spends on that."""
     gain = entropy_of_counts(totals) - remaining_entropy(counts, sizes)
-    gain = gain if gain > 1e-13 else 0.0  # rounding must not make a gain of nothing
+    if gain <= 1e-13:  # rounding must not make a gain of nothing
+        gain = 0.0
     split_information = entropy_of_counts(sizes)
-    return gain, split_information, gain / split_information if gain else 0.0
+    gain_ratio = gain / split_information if gain else 0.0
+    return Information(gain=gain, split_information=split_information, gain_ratio=gain_ratio)
 
 
 def huffman(chances: Array) -> list[str]:
@@ -37,7 +49,8 @@ def huffman(chances: Array) -> list[str]:
     codes = [""] * len(chances)
     groups = sorted((chance, [outcome]) for outcome, chance in enumerate(chances))
     while len(groups) > 1:
-        (p, rarest), (q, second) = heappop(groups), heappop(groups)
+        p, rarest = heappop(groups)
+        q, second = heappop(groups)
         for outcome in rarest:
             codes[outcome] = "0" + codes[outcome]
         for outcome in second:

@@ -4,31 +4,55 @@ An *item* of the order is one row, or all the rows that share a value and a clas
 its weighted residual or, for classes, just its weight.
 """
 
-from ..engine.growing.criterion import GINI, MISCLASSIFICATION, SQUARED_ERROR
-from ..engine.growing.lineup import Order, item_at, rank_at
-from ..engine.growing.search import ScannedNode, Side, beats, with_kind
-from ..engine.primitives import NONE, Record
+from typing import Any, NamedTuple
+
+from ..engine import (
+    GINI,
+    MISCLASSIFICATION,
+    NONE,
+    SQUARED_ERROR,
+    Order,
+    ScannedNode,
+    item_at,
+    rank_at,
+    with_kind,
+)
 from .impurity import class_impurity
+from .ties import beats
+
+
+class Side(NamedTuple):
+    """The running sums of the rows to the left of a cut."""
+
+    n_rows: int
+    weight: float
+    total: float  # in regression, of their weighted residuals
 
 
 def scan(node: ScannedNode, order: Order, best_gain: float) -> tuple[float, int]:
     """Move the rows left one by one, and find the cut that gains most, if it beats best_gain."""
-    left, best_cut = Side(n_rows=0, weight=0.0, total=0.0), NONE
+    left = Side(n_rows=0, weight=0.0, total=0.0)
+    best_cut = NONE
     for cut in range(order.n_cuts):
         left = move_left(node, left, item_at(order, cut))
         if may_cut(node, left, order, cut):
             gain = split_gain(node, left)
             if beats(node, gain, best_gain):
-                best_gain, best_cut = gain, cut
+                best_gain = gain
+                best_cut = cut
     return best_gain, best_cut
 
 
-def move_left(node: ScannedNode, left: Side, item: Record) -> Side:
+def move_left(node: ScannedNode, left: Side, item: Any) -> Side:
     """Add one more item to the running sums."""
     if node.criterion.kind != SQUARED_ERROR:
         node.left_totals[item.slot] += item.amount
         node.right_totals[item.slot] -= item.amount
-    return Side(left.n_rows + item.n_rows, left.weight + item.weight, left.total + item.amount)
+    return Side(
+        n_rows=left.n_rows + item.n_rows,
+        weight=left.weight + item.weight,
+        total=left.total + item.amount,
+    )
 
 
 def may_cut(node: ScannedNode, left: Side, order: Order, cut: int) -> bool:

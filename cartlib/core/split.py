@@ -1,19 +1,44 @@
 """The best split of one node: which columns to search, and which orders to scan in each."""
 
-from ..engine.growing.arranging import (
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine import (
+    LEFT,
+    NONE,
+    RIGHT,
+    Array,
+    GrowingTree,
+    Node,
+    Order,
     add_up_levels,
-    count_levels,
     every_subset,
+    line_up,
     missing_first,
-    sort_levels,
+    rank_at,
+    run_scan,
+    start_scan,
+    value_of_rank,
 )
-from ..engine.growing.lineup import Order, draw_columns, has_missing, is_category, line_up, rank_at
-from ..engine.growing.search import Split, gain_to_beat, no_split, run, split_at, values_around
-from ..engine.growing.workspace import ALL_SUBSETS_UP_TO, GrowingTree
-from ..engine.nodes import Node
-from ..engine.primitives import NONE, Array
+from .chance import draw_columns
+from .levels import set_routes, sort_levels, tries_all_subsets
 from .luck import charge
 from .scan import scan
+from .ties import tolerance
+
+
+class Split(NamedTuple):
+    gain: float  # less the charge
+    charge: float  # for a category of many levels
+    column: int
+    below: int  # the ranks on either side of the cut
+    above: int
+    missing: int  # the side that missing values take, or NONE if there are none
+
+
+def no_split() -> Split:
+    return Split(gain=-np.inf, charge=0.0, column=NONE, below=NONE, above=NONE, missing=NONE)
 
 
 def best_split(tree: GrowingTree, node: Node, columns: Array) -> Split:
@@ -27,9 +52,12 @@ def best_split(tree: GrowingTree, node: Node, columns: Array) -> Split:
 
 def choose_split(tree: GrowingTree, node: Node) -> Split:
     """The best split among max_features columns, drawn at random for this node."""
-    split, n_drawn, n_more = no_split(), 0, tree.limits.max_features
+    split = no_split()
+    n_drawn = 0
+    n_more = tree.limits.max_features
     while split.column == NONE and n_drawn < tree.x.n_columns:
-        split = best_split(tree, node, draw_columns(tree, node, n_drawn, n_more))
+        columns = draw_columns(tree, node, n_drawn, n_more)
+        split = best_split(tree, node, columns)
         n_drawn += n_more
         n_more = 1  # if none of them could be cut, try one more
     return split
@@ -38,15 +66,46 @@ def choose_split(tree: GrowingTree, node: Node) -> Split:
 def better_cut(tree: GrowingTree, node: Node, order: Order, best: Split) -> Split:
     """The best cut of one column, if it beats `best`; otherwise `best`."""
     price = charge(tree, node, order)
-    can_pay = price <= abs(node.weight * node.impurity)
-    for turn in range(n_turns(tree, order) if can_pay else 0):
+    if price > abs(node.weight * node.impurity):  # more than any cut can gain
+        return best
+    tie = tolerance(tree, node)
+    for turn in range(n_turns(tree, order)):
         arranged = arrange(tree, node, order, turn)
-        to_beat = gain_to_beat(tree, node, arranged, best)
-        to_beat = max(to_beat, 0.0) + price if price else to_beat  # something must be left over
-        gain, cut = run(scan, tree, node, arranged, to_beat)
-        if cut != NONE:
-            best = split_at(tree, node, arranged, cut, gain - price, price, best)
+        to_beat = gain_to_beat(arranged, best, price, tie)
+        gain, cut = run_scan(scan, start_scan(tree, node, tie), arranged, to_beat)
+        if cut == NONE:
+            continue
+        is_tied = gain - price <= best.gain + tie
+        if not is_tied or rank_at(arranged, cut) < best.below:  # a tie goes to the lower threshold
+            best = split_at(tree, arranged, cut, gain - price, price)
     return best
+
+
+def gain_to_beat(order: Order, best: Split, price: float, tie: float) -> float:
+    """What a cut along this order must gain in order to be looked at."""
+    if price:
+        return max(best.gain, 0.0) + price  # something must be left over
+    if order.missing == LEFT and best.column == order.column:
+        return best.gain - 2 * tie  # a number's second scan may tie, at a lower threshold
+    return best.gain
+
+
+def split_at(tree: GrowingTree, order: Order, cut: int, gain: float, price: float) -> Split:
+    """The split that a scan has found. A category's subset is left in `tree.routes`."""
+    missing = order.missing
+    if order.is_category:
+        set_routes(tree, order, cut)
+        if missing != NONE:
+            rank_of_missing = tree.columns[order.column].n_values
+            missing = LEFT if tree.routes[rank_of_missing].branch == LEFT else RIGHT
+    return Split(
+        gain=gain,
+        charge=price,
+        column=order.column,
+        below=rank_at(order, cut),
+        above=rank_at(order, cut + 1),
+        missing=missing,
+    )
 
 
 def n_turns(tree: GrowingTree, order: Order) -> int:
@@ -54,24 +113,20 @@ def n_turns(tree: GrowingTree, order: Order) -> int:
     n_classes = tree.totals.shape[1]
     if rank_at(order, 0) == rank_at(order, order.n_cuts):
         return 0  # all its values are equal
-    if not is_category(tree, order):
-        return 2 if has_missing(order) else 1  # missing values try the right, then the left
-    return 1 if n_classes <= 2 or tries_all_subsets(tree, order) else n_classes
+    if not order.is_category:
+        return 1 if order.missing == NONE else 2  # missing values try the right, then the left
+    if n_classes <= 2 or tries_all_subsets(tree, order):
+        return 1
+    return n_classes
 
 
 def arrange(tree: GrowingTree, node: Node, order: Order, turn: int) -> Order:
     """The order for each of those scans."""
-    if not is_category(tree, order):
+    if not order.is_category:
         return order if turn == 0 else missing_first(tree, order)
     if tries_all_subsets(tree, order):
         return every_subset(tree, order)
     return levels_by_mean(tree, node, order, turn)
-
-
-def tries_all_subsets(tree: GrowingTree, order: Order) -> bool:
-    """With over two classes, no one order is sure to hold the best subset of levels."""
-    n_classes = tree.totals.shape[1]
-    return n_classes > 2 and count_levels(order) <= ALL_SUBSETS_UP_TO + has_missing(order)
 
 
 def levels_by_mean(tree: GrowingTree, node: Node, order: Order, k: int) -> Order:
@@ -82,10 +137,16 @@ def levels_by_mean(tree: GrowingTree, node: Node, order: Order, k: int) -> Order
     return sort_levels(tree, node, order, levels)
 
 
-def set_threshold(tree: GrowingTree, node: Node, split: Split, test: Node) -> None:
-    """The search knows values by their ranks alone. Only now are two of them looked up."""
-    below, test.above = values_around(tree, node, split)
-    test.threshold = midpoint(below, test.above)
+def values_around(tree: GrowingTree, node: Node, split: Split) -> tuple[float, float]:
+    """The values on either side of a cut. The search knew them by their ranks alone."""
+    column = tree.columns[split.column]
+    if column.is_binned and split.above < column.n_values:
+        middle_edge = (split.below + split.above - 1) // 2  # the node may lack the bins between
+        edge = tree.edges[split.column, middle_edge]
+        return edge.below, edge.above
+    below = value_of_rank(tree, node, split.column, split.below)
+    above = value_of_rank(tree, node, split.column, split.above)
+    return below, above
 
 
 def midpoint(below: float, above: float) -> float:

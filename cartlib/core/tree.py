@@ -4,11 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.compiling.compiler import compiled
-from ..engine.nodes import LEFT, RIGHT, FlatTree, Node, Trees
-from ..engine.predicting.routing import Descent, branch_of_level, descend, is_level
-from ..engine.primitives import NONE, Array
-from ..engine.table.matrix import Matrix, is_missing
+from ..engine import (
+    LEFT,
+    NONE,
+    RIGHT,
+    UNSEEN,
+    Array,
+    Descent,
+    FlatTree,
+    Matrix,
+    Node,
+    Trees,
+    branch_of_level,
+    compiled,
+    descend,
+)
 
 
 def branch_taken(tree: Any, node: Node, value: float) -> int:
@@ -20,21 +30,32 @@ def branch_taken(tree: Any, node: Node, value: float) -> int:
     return LEFT if value < node.threshold else RIGHT
 
 
+def is_missing(value: float) -> bool:
+    return value != value  # true of NaN alone
+
+
+def is_level(node: Node, value: float) -> bool:
+    """Whether a value must be looked up. A known level of an ordered category need not be."""
+    return node.n_routes > 0 or value == UNSEEN
+
+
 def branch_of_missing(node: Node) -> int:
     """Where the missing values went in training or, if there were none, the node's fallback."""
     return node.fallback if node.missing == NONE else node.missing
 
 
 @compiled
-def walk_down(trees: Trees, x: Matrix, room: Descent) -> None:
+def walk_down(trees: Trees, x: Matrix, descent: Descent) -> None:
     """Take every row from the root of each tree, branch after branch, as far as it can go."""
-    descend(branch_taken, trees, x, room)
+    descend(branch_taken, trees, x, descent)
 
 
 def total_of(trees: Trees, x: Matrix, start: Any = 0.0, rate: float = 1.0) -> Array:
     """For each row, `start` plus `rate` times the value of its leaf in each of the trees."""
-    walk_down(trees, x, room := Descent.of(x, start + np.zeros(trees.value.shape[1]), rate))
-    return room.total
+    n_values = trees.value.shape[1]
+    descent = Descent.of(x, start + np.zeros(n_values), rate)
+    walk_down(trees, x, descent)
+    return descent.total
 
 
 class Tree(FlatTree):
@@ -42,8 +63,9 @@ class Tree(FlatTree):
 
     def apply(self, x: Matrix) -> Array:
         """The node where each row ends."""
-        walk_down(Trees.of(self), x, room := Descent.of(x))
-        return room.reached
+        descent = Descent.of(x)
+        walk_down(Trees.of(self), x, descent)
+        return descent.reached
 
     def predict(self, x: Matrix) -> Array:
         """For each row, the value of its leaf."""
@@ -52,4 +74,5 @@ class Tree(FlatTree):
     def gain_by_column(self, n_columns: int) -> Array:
         """Variable importance: the gains of all the splits on each column."""
         splits = self.nodes[self.nodes["n_children"] > 0]
-        return np.bincount(splits["column"], splits["gain"], n_columns).astype(float)
+        gains = np.bincount(splits["column"], weights=splits["gain"], minlength=n_columns)
+        return gains.astype(float)

@@ -28,8 +28,10 @@ FITTED = dict(
 )
 NODE = record(**TEST, **FITTED)
 ROUTE = record(level="u4", branch="u4")  # sorted by level within a node
+START = record(node="i8", route="i8")
 NO_ROUTES = np.empty(0, ROUTE)
-LEFT, RIGHT = 0, 1
+LEFT = 0
+RIGHT = 1
 Node: TypeAlias = Record
 
 
@@ -50,33 +52,40 @@ class FlatTree(NamedTuple):
         return range(first, first + self.nodes["n_children"][t])
 
     def parents(self) -> Array:
+        """Each node's parent; NONE for the root."""
         below_root = np.repeat(np.arange(len(self.nodes)), self.nodes["n_children"])
         return np.concatenate([[NONE], below_root])
 
     def path_to(self, t: int) -> list[int]:
-        parents, path = self.parents(), [t]
-        while path[-1]:
+        """The nodes from the root down to node `t`."""
+        parents = self.parents()
+        path = [t]
+        while path[-1] != 0:
             path.append(int(parents[path[-1]]))
         return path[::-1]
 
     def is_below(self, top: int) -> Array:
         """For each node, whether it is `top` or descends from it."""
-        below, first, last = np.zeros(len(self.nodes), bool), top, top
+        below = np.zeros(len(self.nodes), bool)
+        first = last = top
         while first <= last:  # its descendants on each level are numbered consecutively
             below[first : last + 1] = True
-            first, last = self.children(first).start, self.children(last).stop - 1
+            first = self.children(first).start
+            last = self.children(last).stop - 1
         return below
 
     def sum_up(self, amounts: Array) -> Array:
         """From an amount in each leaf, the total under each node."""
         totals = amounts.tolist()
-        for t, parent in reversed(list(enumerate(self.parents().tolist()))[1:]):
-            totals[parent] += totals[t]
+        parents = self.parents().tolist()
+        for t in range(len(parents) - 1, 0, -1):
+            totals[parents[t]] += totals[t]
         return np.array(totals)
 
     def subtree(self, keep_split: Array) -> Self:
         """This tree with every node outside `keep_split` made a leaf, numbered afresh."""
-        nodes, source = np.empty(len(self.nodes), NODE), np.empty(len(self.nodes), np.intp)
+        nodes = np.empty(len(self.nodes), NODE)
+        source = np.empty(len(self.nodes), np.intp)
         size = breadth_first(self.nodes, keep_split, nodes, source)
         nodes.resize(size, refcheck=False)
         return self._replace(nodes=nodes, value=self.value.take(source[:size], axis=0))
@@ -84,13 +93,17 @@ class FlatTree(NamedTuple):
 
 @compiled
 def breadth_first(old: Array, keep_split: Array, new: Array, source: Array) -> int:
-    """Copy the nodes that can still be reached; `source` says where each came from."""
-    source[0], size, t = 0, 1, 0
+    """Copy the nodes that can still be reached, and count them. `source` gets their old numbers."""
+    source[0] = 0
+    size = 1
+    t = 0
     while t < size:
         new[t] = old[source[t]]
         node = new[t]
         if not keep_split[source[t]]:
-            node.n_children, node.gain, node.column = 0, 0.0, NONE
+            node.n_children = 0
+            node.gain = 0.0
+            node.column = NONE
         for branch in range(node.n_children):
             source[size + branch] = node.first_child + branch
         node.first_child = size
@@ -99,34 +112,43 @@ def breadth_first(old: Array, keep_split: Array, new: Array, source: Array) -> i
     return size
 
 
-def children_in(nodes: Array, node: Node) -> Array:
-    return nodes[node.first_child : node.first_child + node.n_children]
-
-
 class Trees(NamedTuple):
     """Trees end to end, so that one call can take rows through them all."""
 
     nodes: Array
     value: Array
     routes: Array
-    starts: Array  # each tree's first node and first route; and then, the ends
+    starts: Array  # a START for each tree, and one more for where they all end
     n_trees: int
 
     @classmethod
     def of(cls, *trees: FlatTree) -> Self:
-        sizes = np.array([(0, 0), *((len(tree.nodes), len(tree.routes)) for tree in trees)])
-        nodes, value, routes, _ = zip(*trees, strict=True)
-        return cls(joined(nodes), joined(value), joined(routes), sizes.cumsum(axis=0), len(trees))
+        sizes = [(len(tree.nodes), len(tree.routes)) for tree in trees]
+        starts = np.array([(0, 0), *sizes], np.int64).cumsum(axis=0)
+        return cls(
+            nodes=joined([tree.nodes for tree in trees]),
+            value=joined([tree.value for tree in trees]),
+            routes=joined([tree.routes for tree in trees]),
+            starts=starts.view(START).ravel(),
+            n_trees=len(trees),
+        )
 
 
-def joined(parts: tuple[Array, ...]) -> Array:
+def joined(parts: list[Array]) -> Array:
     """As `np.concatenate`, which copies records slowly, a field at a time."""
     if len(parts) == 1:
         return parts[0]
-    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
+    as_bytes = [part.view(np.uint8) for part in parts]
+    return np.concatenate(as_bytes).view(parts[0].dtype)
 
 
 def tree_at(trees: Trees, b: int) -> FlatTree:
-    starts, stops = trees.starts[b], trees.starts[b + 1]
-    nodes, value = trees.nodes[starts[0] : stops[0]], trees.value[starts[0] : stops[0]]
-    return FlatTree(nodes, value, trees.routes[starts[1] : stops[1]], False)
+    """Tree number `b`, with no copy."""
+    start = trees.starts[b]
+    stop = trees.starts[b + 1]
+    return FlatTree(
+        nodes=trees.nodes[start.node : stop.node],
+        value=trees.value[start.node : stop.node],
+        routes=trees.routes[start.route : stop.route],
+        by_errors=False,
+    )

@@ -1,6 +1,6 @@
 """Arrays of records, and the few operations that machine code does in a way of its own.
 
-The operations stand here as plain Python. `intrinsics.py` tells numba what to put in their place.
+The operations stand here as plain Python. `compiling/intrinsics.py` gives their machine code.
 """
 
 import ctypes
@@ -12,6 +12,7 @@ import numpy as np
 Array: TypeAlias = np.ndarray[Any, Any]
 Record: TypeAlias = Any  # one element of an array of records; its fields are attributes
 NONE = -1
+GOLDEN = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio: multiplying by it scatters the bits
 signed: Any = np.int64  # widens a narrow or unsigned number, so that sums with it stay whole
 VECTOR = ctypes.POINTER(ctypes.c_double)
 OF_A_VECTOR = ctypes.CFUNCTYPE(ctypes.c_double, VECTOR, ctypes.c_int64)
@@ -30,16 +31,23 @@ class Fields(np.void):  # type: ignore[misc]
 
 def attribute(name: str) -> property:
     def read(self: Any) -> Any:
-        value = self[name]  # in machine code, sums of narrow integers widen and do not overflow
-        return int(value) if isinstance(value, np.integer) else value
+        value = self[name]
+        if isinstance(value, np.integer):
+            return int(value)  # as in machine code, sums of narrow integers must not overflow
+        return value
 
-    return property(read, lambda self, value: self.__setitem__(name, value))
+    def write(self: Any, value: Any) -> None:
+        self[name] = value
+
+    return property(read, write)
 
 
 def record(**fields: str) -> np.dtype[Any]:
+    """The type of a record. Of its fields, "f8" is a float, "i4" or "u4" whole, "?" a boolean."""
     for name in fields:
         setattr(Fields, name, attribute(name))
-    return np.dtype((Fields, np.dtype(list(fields.items()), align=True)))
+    layout = np.dtype(list(fields.items()), align=True)
+    return np.dtype((Fields, layout))
 
 
 def read_only(array: Array) -> Array:
@@ -56,7 +64,8 @@ def unsigned(n: Any) -> int:
 
 def lowest_bit(word: Any) -> int:
     """The position of the lowest bit that is set."""
-    return (int(word) & -int(word)).bit_length() - 1
+    lowest = int(word) & -int(word)
+    return lowest.bit_length() - 1
 
 
 def rarely(condition: bool) -> bool:
@@ -76,10 +85,12 @@ def add_four(array: Array, row: int, amounts: tuple[float, float, float, float])
 def claim(counter: Array, amount: int) -> int:
     """Add to `counter[0]` and return its old value, as one step that no other thread can split."""
     with CLAIMING:
+        before = int(counter[0])
         counter[0] += amount
-        return int(counter[0]) - amount
+    return before
 
 
 def call_at(address: int, vector: Array) -> float:
     """Call a function by its address, so that the engine need not be compiled again for it."""
-    return OF_A_VECTOR(address)(vector.ctypes.data_as(VECTOR), len(vector))
+    function = OF_A_VECTOR(address)
+    return function(vector.ctypes.data_as(VECTOR), len(vector))

@@ -1,63 +1,25 @@
 """What every estimator shares: taking the user's data in, and scikit-learn's conventions."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
-from ..core.tree import Tree
-from ..engine.growing.criterion import CLASS_CRITERIA, CUSTOM, SQUARED_ERROR, Callback
-from ..engine.growing.workspace import Limits, Target
-from ..engine.primitives import Array, read_only
-from ..engine.table.fingerprint import fingerprint
-from ..engine.table.matrix import Matrix
-from ..engine.table.sorting import SortedTable, few_values, sort_table
-from ..inputs.parameters import class_weights, jobs_of, limits_of, one_of, seed_of, whole
-from ..inputs.schema import Schema
+from ..engine import Array, Matrix
+from ..export.saving import write_file
+from ..export.stored_models import Saved
+from ..inputs.parameters import Settings
 from ..inputs.table import convert_table, learn_table
-from ..inputs.targets import check_index, class_target, known_classes, numeric_target, row_weights
-from ..model import Model
-from .level_means import goals_of, with_level_means
-from .parallel import in_threads
-
-
-class Training(NamedTuple):
-    """A fit's data and settings: checked, encoded and sorted once, for any number of trees."""
-
-    schema: Schema
-    table: SortedTable
-    target: Target
-    classes: Array | None
-    target_name: str
-    weight: Array
-    limits: Limits
-    seed: int
-    n_jobs: int
-
-    def model(self, tree: Tree) -> Model:
-        weighted = bool(np.count_nonzero(self.weight) > np.count_nonzero(self.weight == 1))
-        return Model(tree, self.schema, self.classes, self.target_name, tree, weighted)
-
-    def for_stump(self, values: Array, n_levels: int, min_samples_leaf: int) -> "Training":
-        """One column in place of the table, for one split that no other limit can refuse."""
-        x, run_all = Matrix.of(values[:, None]), partial(in_threads, n_jobs=1)
-        table = sort_table(x, np.array([n_levels]), self.weight, 0, 0, run_all)
-        limits = Limits(1, 2, min_samples_leaf, 0, 0.0, 1, many_levels=max(2, int(n_levels)))
-        return self._replace(table=table, limits=limits)
-
-    def fingerprint(self) -> float:
-        return fingerprint(self.table.x, read_only(self.target.y), read_only(self.weight))
+from ..inputs.targets import check_index, known_classes, row_weights
+from .training import Training, prepare
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Estimator(BaseEstimator):
     """The fields of an estimator, here and in its subclasses, are its parameters."""
-
-    _subset_kinds = {"category"}  # the kinds of column with no threshold
-    _adds_level_means = False
 
     max_depth: int | None = None
     min_samples_split: float = 2
@@ -78,51 +40,23 @@ class Estimator(BaseEstimator):
         tags.input_tags.allow_nan = True
         return tags
 
-    def _criterion(self) -> Any:
-        return vars(self).get("criterion", "gini")
+    def _settings(self) -> Settings:
+        """The parameters that govern the growth of a tree. Each estimator has its own."""
+        raise NotImplementedError
 
-    def _prepare(self, X: Any, y: Any, sample_weight: Any, schema: Any = None) -> Training:
-        seed, n_jobs = 0 if schema else seed_of(self.random_state), jobs_of(self.n_jobs)
-        schema, x = learn_table(X) if schema is None else (schema, self._convert(X))
+    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> Training:
+        schema, x = learn_table(X)
         check_index(X, y=y, sample_weight=sample_weight)
-        weight = row_weights(sample_weight, x.n_rows)
-        classes, criterion = None, self._criterion()
-        if not isinstance(self, Classifier):
-            target = Target(numeric_target(y, x.n_rows), 0, SQUARED_ERROR)
-        else:
-            classes, codes = class_target(y, x.n_rows)
-            if (wanted := vars(self)["class_weight"]) is not None:
-                weight = weight * class_weights(wanted, classes, codes, weight)
-                weight = row_weights(weight, x.n_rows, "class_weight x sample_weight")
-            risk = one_of("prune_by", vars(self).get("prune_by", "error"), ("error", "impurity"))
-            by_errors = risk == "error"
-            if callable(criterion):
-                target = Target(codes, len(classes), CUSTOM, by_errors, Callback(criterion))
-            else:
-                name = one_of("criterion", criterion, CLASS_CRITERIA, ", or a function")
-                target = Target(codes, len(classes), CLASS_CRITERIA[name], by_errors)
-        limits = limits_of(self, int(np.count_nonzero(weight)), x.n_columns)
-        name = "y" if getattr(y, "name", None) in (None, "") else str(y.name)
-        if self._adds_level_means:
-            goals = partial(goals_of, target.y, classes, name)
-            schema, x = with_level_means(schema, x, target, goals, weight, limits.many_levels, seed)
-            share = limits.max_features / schema.n_given
-            limits = limits._replace(max_features=round(share * x.n_columns))
-        max_bins = whole("max_bins", vars(self).get("max_bins"), 2, 0)
-        n_levels, n_leaves = schema.n_levels(*self._subset_kinds), limits.most_leaves(x.n_rows)
-        few = few_values(x, limits.max_features, n_leaves, target.n_classes or 1)
-        run_all = partial(in_threads, n_jobs=n_jobs if x.cells.size > 250_000 else 1)
-        table = sort_table(x, n_levels, weight, few, max_bins, run_all)
-        return Training(schema, table, target, classes, name, weight, limits, seed, n_jobs)
+        return prepare(schema, x, y, sample_weight, self._settings())
 
     def _convert(self, X: Any) -> Matrix:
         return convert_table(X, self.model_.schema, type(self).__name__)
 
     def save(self, path: Any) -> None:
         """Write the fitted model as JSON, for `cartlib.load`. A failure changes no file."""
-        from ..export.saving import save  # which needs every estimator
-
-        save(self, path)
+        parameters = self.get_params(deep=False)
+        saved = Saved(estimator=type(self).__name__, parameters=parameters, model=self.model_)
+        write_file(saved, path)
 
     @property
     def n_features_in_(self) -> int:
@@ -138,14 +72,19 @@ class Estimator(BaseEstimator):
         return np.array(labels, object)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Binary(Estimator):
-    """The further parameters of all that grow CART's trees."""
-
-    max_leaf_nodes: int | None = None
-    min_impurity_decrease: float = 0.0
-    max_features: float | str | None = None
-    many_levels: int | None = 32
+def cart_settings(estimator: Any) -> Settings:
+    """The settings that CART's trees, forests and boosting have in common."""
+    return Settings(
+        max_depth=estimator.max_depth,
+        min_samples_split=estimator.min_samples_split,
+        min_samples_leaf=estimator.min_samples_leaf,
+        n_jobs=estimator.n_jobs,
+        random_state=estimator.random_state,
+        max_leaf_nodes=estimator.max_leaf_nodes,
+        min_impurity_decrease=estimator.min_impurity_decrease,
+        max_features=estimator.max_features,
+        many_levels=estimator.many_levels,
+    )
 
 
 class Regressor(RegressorMixin):
@@ -166,15 +105,8 @@ class Classifier(ClassifierMixin):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows classified correctly, for labels of any type."""
         check_index(X, y=y, sample_weight=sample_weight)
-        guess, classes = self.predict(X), self.classes_
-        right = known_classes(guess, len(guess), classes) == known_classes(y, len(guess), classes)
-        return float(np.average(right, weights=row_weights(sample_weight, len(guess))))
-
-
-def gains_of(tree: Tree, schema: Schema) -> Array:
-    """The gain of a tree's splits on each of the user's columns."""
-    return schema.by_given_column(tree.gain_by_column(len(schema.columns)))
-
-
-def as_shares(gains: Array) -> Array:
-    return gains / (gains.sum() or 1.0)
+        labels = self.predict(X)
+        n_rows = len(labels)
+        guess = known_classes(labels, n_rows, self.classes_)
+        truth = known_classes(y, n_rows, self.classes_)
+        return float(np.average(guess == truth, weights=row_weights(sample_weight, n_rows)))

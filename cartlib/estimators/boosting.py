@@ -3,26 +3,35 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
-from ..core.boost import LogLoss, Loss, SquaredError, Stage, boost
-from ..core.tree import total_of
-from ..engine.growing.criterion import SQUARED_ERROR
-from ..engine.growing.workspace import Target
-from ..engine.primitives import Array
-from ..engine.sampling import subsample
-from ..inputs.parameters import number, share, whole
-from .base import Binary, as_shares, gains_of
-from .ensemble import Ensemble, EnsembleClassifier, EnsembleRegressor
+from ..core.boost import LogLoss, SquaredError, boost, subsample, targets_of
+from ..core.tree import Tree, total_of
+from ..engine import SQUARED_ERROR, Array, Trees
+from ..engine.growing.allocating import Target
+from ..inputs.parameters import Settings, number, share, whole
+from ..model import Ensemble, Steps, as_shares, gains_of
+from .base import Classifier, Regressor, cart_settings
+from .ensemble import EnsembleEstimator
 from .growers import Grower
 from .parallel import Progress
+from .training import Training
+
+
+def for_residuals(data: Training) -> Training:
+    """Whatever the target is, boosting grows regression trees, and reads each column often."""
+    return data._replace(
+        table=data.table._replace(x=data.table.x.by_columns()),
+        target=Target(y=data.target.y, n_classes=0, kind=SQUARED_ERROR),
+        classes=None,
+        target_name="correction",
+    )
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Boosting(Binary):
+class Boosting(EnsembleEstimator):
     """The methods of both boosted models."""
 
     n_estimators: int = 100
@@ -30,53 +39,59 @@ class Boosting(Binary):
     subsample: float = 1.0
     max_depth: int | None = 3
     max_bins: int | None = None
-    _loss: ClassVar[Loss] = SquaredError()
-    _adds_level_means = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the stages. The table is encoded and sorted once for all of them."""
         n_stages = whole("n_estimators", self.n_estimators, 1)
-        part, rate = share("subsample", self.subsample), number("learning_rate", self.learning_rate)
+        part = share("subsample", self.subsample)
+        rate = number("learning_rate", self.learning_rate)
         data = self._prepare(X, y, sample_weight)
-        codes, n_classes, rng = *data.target[:2], np.random.default_rng(data.seed)
+        n_classes = data.target.n_classes
         if n_classes == 1:
             raise ValueError("y has only one class; boosting needs at least two.")
-        goal = codes[None] if n_classes <= 2 else 1.0 * (codes == np.arange(n_classes)[:, None])
-        table = data.table._replace(x=data.table.x.by_columns())
-        grower = Grower(data._replace(table=table, target=Target(codes, 0, SQUARED_ERROR)))
 
-        def grow(residuals: Array) -> Stage:
-            stage = Stage([], [], subsample(data.weight, part, rng))
-            for row in residuals:
-                stage.trees.append(grower(stage.weight, int(rng.integers(2**32)), row, data.n_jobs))
-                stage.leaves.append(grower.leaves_of_last(stage.trees[-1]))
-            return stage
+        loss = LogLoss(n_classes) if n_classes else SquaredError()
+        targets = targets_of(data.target.y, n_classes)
+        start = loss.best_constant(targets, data.weight)
+        rng = np.random.default_rng(data.seed)
+        samples = (subsample(data.weight, part, rng) for _ in range(n_stages))
+        grower = Grower(for_residuals(data))
 
-        start, trees = self._loss.best_constant(goal, data.weight), []
+        def grow_tree(residuals: Array, weight: Array) -> tuple[Tree, Array]:
+            seed = int(rng.integers(2**32))
+            tree = grower.grow(weight, seed, y=residuals, n_jobs=data.n_jobs)
+            return tree, grower.leaves_of_last(tree)
+
         with grower, Progress(n_stages, "stage") as progress:
-            for stage in islice(boost(grow, goal, start, self._loss, rate), n_stages):
-                trees += stage.trees
-                progress.add(1)
-        first = data.model(trees[0])._replace(classes=None, target_name="correction")
-        self.model_ = Ensemble(self, first, data.classes, trees, {"start": start, "rate": rate})
+            trees = boost(grow_tree, targets, start, loss, rate, progress.over(samples))
+        self.model_ = Ensemble(
+            first=grower.data.model(trees[0]),
+            joined=Trees.of(*trees),
+            classes=data.classes,
+            steps=Steps(start=start, rate=rate),
+        )
         return self
 
-    def _staged_scores(self, X: Any) -> Iterator[Array]:
-        x, trees, learned = self._convert(X).by_columns(), self.model_.trees, self.model_.learned
-        scores = learned["start"]
-        for first in range(0, len(trees), len(scores)):
-            steps = [tree.predict(x)[:, 0] for tree in trees[first : first + len(scores)]]
-            yield (scores := scores + learned["rate"] * np.array(steps)).T
-
     def _scores(self, X: Any) -> Array:
-        start, rate = self.model_.learned["start"].ravel(), self.model_.learned["rate"]
-        score = partial(total_of, start=start, rate=rate)
-        return self.model_.in_blocks(score, self._convert(X), self.n_jobs)
+        steps = self.model_.steps
+        return self._in_blocks(partial(total_of, start=steps.start.ravel(), rate=steps.rate), X)
+
+    def _staged_scores(self, X: Any) -> Iterator[Array]:
+        x = self._convert(X).by_columns()
+        trees = self.model_.trees
+        scores = self.model_.steps.start
+        trees_a_stage = len(scores)
+        for first in range(0, len(trees), trees_a_stage):
+            stage = trees[first : first + trees_a_stage]
+            corrections = np.array([tree.predict(x)[:, 0] for tree in stage])
+            scores = scores + self.model_.steps.rate * corrections
+            yield scores.T
 
     @property
     def estimators_(self) -> Array:
         """The regression trees, with a row per stage and, for over two classes, a column each."""
-        return np.array(self.model_.members, object).reshape(-1, len(self.model_.learned["start"]))
+        trees_a_stage = len(self.model_.steps.start)
+        return np.array(self._members(), object).reshape(-1, trees_a_stage)
 
     @property
     def feature_importances_(self) -> Array:
@@ -85,7 +100,7 @@ class Boosting(Binary):
         return as_shares(np.sum(gains, axis=0))
 
 
-class GradientBoostingRegressor(EnsembleRegressor, Boosting):
+class GradientBoostingRegressor(Regressor, Boosting):
     """Boosted regression trees, on squared error.
 
     Parameters
@@ -105,20 +120,39 @@ class GradientBoostingRegressor(EnsembleRegressor, Boosting):
     The other parameters are those of `RegressionTree`, and apply to each tree.
     """
 
+    def _settings(self) -> Settings:
+        return cart_settings(self)._replace(adds_level_means=True, max_bins=self.max_bins)
+
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class GradientBoostingClassifier(EnsembleClassifier, Boosting):
+class GradientBoostingClassifier(Classifier, Boosting):
     """Boosted regression trees on log loss, for any number of classes.
 
     It takes `GradientBoostingRegressor`'s parameters, and `ClassificationTree`'s `class_weight`.
     """
 
     class_weight: Mapping[Any, float] | str | None = None
-    _loss = LogLoss()
+
+    def _settings(self) -> Settings:
+        return cart_settings(self)._replace(
+            adds_level_means=True,
+            max_bins=self.max_bins,
+            classifies=True,
+            class_weight=self.class_weight,
+        )
 
     def _shares(self, scores: Array) -> Array:
-        chances = self._loss.prediction(scores.T).T
-        return np.hstack([1 - chances, chances]) if scores.shape[1] == 1 else chances
+        n_classes = len(self.classes_)
+        chances = LogLoss(n_classes).prediction(scores.T).T
+        return np.hstack([1 - chances, chances]) if n_classes == 2 else chances
+
+    def predict_proba(self, X: Any) -> Array:
+        """The probability of each class."""
+        return self._shares(self._scores(X))
+
+    def staged_predict_proba(self, X: Any) -> Iterator[Array]:
+        """The probabilities after each stage."""
+        return map(self._shares, self._staged_scores(X))
 
     def decision_function(self, X: Any) -> Array:
         """The log odds of the second class or, with more classes, a score for each."""

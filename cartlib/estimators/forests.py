@@ -8,25 +8,27 @@ from typing import Any, Self
 import numpy as np
 from sklearn.metrics import r2_score
 
-from ..core.forest import average, out_of_bag, samples
+from ..core.forest import average, out_of_bag, samples, seeds_of_trees
 from ..core.leaf import class_shares, majority
-from ..engine.primitives import Array
-from ..inputs.parameters import refusal, whole
-from .base import Binary, Training, as_shares, gains_of
-from .ensemble import Ensemble, EnsembleClassifier, EnsembleRegressor
+from ..engine import Array, Trees
+from ..inputs.parameters import Settings, refusal, whole
+from ..model import Ensemble, OutOfBag, as_shares, gains_of
+from .base import Classifier, Regressor, cart_settings
+from .ensemble import EnsembleEstimator
 from .growers import Grower
+from .parallel import Progress, spread
+from .training import Training
 from .trees import TreeEstimator
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Forest(Binary):
+class Forest(EnsembleEstimator):
     """The methods of both forests."""
 
     n_estimators: int = field(default=100, kw_only=False)
     max_features: float | str | None = 1.0
     bootstrap: bool = True
     oob_score: bool | Callable[[Array, Array], float] = False
-    _adds_level_means = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees. The table is encoded and sorted once for all of them."""
@@ -37,74 +39,87 @@ class Forest(Binary):
             raise ValueError("oob_score needs bootstrap=True: otherwise no row is out of bag.")
         data = self._prepare(X, y, sample_weight)
 
-        def weights() -> Iterator[Array]:
-            drawn = samples(data.weight, n_trees, data.seed)
-            return drawn if self.bootstrap else repeat(data.weight, n_trees)
+        arguments = zip(
+            self._weights(data, n_trees), seeds_of_trees(n_trees, data.seed), strict=True
+        )
+        with Grower(data) as grower, Progress(n_trees, "tree") as progress:
+            trees = list(progress.over(spread(grower.grow, arguments, data.n_jobs)))
 
-        seeds = range(data.seed << 24, (data.seed << 24) + n_trees)  # for each node's columns
-        with Grower(data) as grower:
-            trees = list(grower.each(weights(), seeds, "tree"))
         first = data.model(trees[0])
-        first = first._replace(weighted=first.weighted or bool(self.bootstrap))
-        model = Ensemble(self, first, data.classes, trees, {})
+        if self.bootstrap:
+            first = first._replace(weighted=True)
+        model = Ensemble(first=first, joined=Trees.of(*trees), classes=data.classes)
         if self.oob_score:
-            model.learned = self._score_out_of_bag(data, out_of_bag(trees, weights(), data.table.x))
+            means = out_of_bag(trees, self._weights(data, n_trees), data.table.x)
+            model.out_of_bag = self._score_out_of_bag(data, means)
         self.model_ = model
         return self
 
-    def _score_out_of_bag(self, data: Training, mean: Array) -> dict[str, Any]:
+    def _weights(self, data: Training, n_trees: int) -> Iterator[Array]:
+        """Each tree's. They are drawn again when needed, which spares keeping them all."""
+        if self.bootstrap:
+            return samples(data.weight, n_trees, data.seed)
+        return repeat(data.weight, n_trees)
+
+    def _score_out_of_bag(self, data: Training, means: Array) -> OutOfBag:
         """Rows that every tree saw have no prediction, and are left out of the error."""
-        scored = ~np.isnan(mean[:, 0]) & (data.weight > 0)
+        scored = ~np.isnan(means[:, 0]) & (data.weight > 0)
         if scored.sum() < 2:
             raise ValueError("Too few rows were out of bag for oob_score: use more trees or rows.")
-        y, weight, guess = data.target.y[scored], data.weight[scored], mean[scored, 0]
-        if data.classes is not None:
-            y, guess = y.astype(int), majority(class_shares(mean[scored]))
-        error = np.average((y - guess) ** 2 if data.classes is None else y != guess, weights=weight)
-        if callable(self.oob_score):
-            named = (y, guess) if data.classes is None else (data.classes[y], data.classes[guess])
-            score = self.oob_score(*named)
+        weight = data.weight[scored]
+        if data.classes is None:
+            prediction = means[:, 0]
+            truth = data.target.y[scored]
+            guess = prediction[scored]
+            error = np.average((truth - guess) ** 2, weights=weight)
+            score = r2_score(truth, guess, sample_weight=weight)
         else:
-            score = r2_score(y, guess, sample_weight=weight) if data.classes is None else 1 - error
-        prediction = mean[:, 0] if data.classes is None else mean
-        return {"error": float(error), "score": float(score), "prediction": prediction}
+            prediction = means
+            truth = data.classes[data.target.y[scored].astype(int)]
+            guess = data.classes[majority(class_shares(means[scored]))]
+            error = np.average(truth != guess, weights=weight)
+            score = 1 - error
+        if callable(self.oob_score):
+            score = self.oob_score(truth, guess)
+        return OutOfBag(error=float(error), score=float(score), prediction=prediction)
 
     def _scores(self, X: Any) -> Array:
-        return self.model_.in_blocks(average, self._convert(X), self.n_jobs)
+        return self._in_blocks(average, X)
 
     def _staged_scores(self, X: Any) -> Iterator[Array]:
         x = self._convert(X)
         totals = accumulate(tree.predict(x) for tree in self.model_.trees)
         return (total / n_trees for n_trees, total in enumerate(totals, 1))
 
-    def _out_of_bag(self, name: str) -> Any:
-        if not self.model_.learned:
+    def _out_of_bag(self) -> OutOfBag:
+        if self.model_.out_of_bag is None:
             raise AttributeError("Out-of-bag results need a forest fitted with oob_score=True.")
-        return self.model_.learned[name]
+        return self.model_.out_of_bag
 
     @property
     def estimators_(self) -> list[TreeEstimator]:
         """The trees, each an estimator of its own."""
-        return self.model_.members
+        return self._members()
 
     @property
     def oob_error_(self) -> float:
         """Mean squared error, or error rate, with each row predicted by the trees that lack it."""
-        return self._out_of_bag("error")
+        return self._out_of_bag().error
 
     @property
     def oob_score_(self) -> float:
         """The same as R² or accuracy, or by the metric given as `oob_score`."""
-        return self._out_of_bag("score")
+        return self._out_of_bag().score
 
     @property
     def feature_importances_(self) -> Array:
         """Each column's share of a tree's gain, averaged over the trees."""
-        gains = (gains_of(tree, self.model_.schema) for tree in self.model_.trees)
-        return as_shares(np.sum([*map(as_shares, gains)], axis=0))
+        schema = self.model_.schema
+        shares = [as_shares(gains_of(tree, schema)) for tree in self.model_.trees]
+        return as_shares(np.sum(shares, axis=0))
 
 
-class RandomForestRegressor(EnsembleRegressor, Forest):
+class RandomForestRegressor(Regressor, Forest):
     """The mean of many regression trees.
 
     Parameters
@@ -127,14 +142,17 @@ class RandomForestRegressor(EnsembleRegressor, Forest):
     The stopping rules are those of `RegressionTree`.
     """
 
+    def _settings(self) -> Settings:
+        return cart_settings(self)._replace(adds_level_means=True)
+
     @property
     def oob_prediction_(self) -> Array:
         """Each training row's out-of-bag prediction; NaN if every tree saw the row."""
-        return self._out_of_bag("prediction")
+        return self._out_of_bag().prediction
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class RandomForestClassifier(EnsembleClassifier, Forest):
+class RandomForestClassifier(Classifier, Forest):
     """The mean class shares of many classification trees.
 
     It takes `RandomForestRegressor`'s parameters, and a tree's `criterion` and `class_weight`.
@@ -143,9 +161,27 @@ class RandomForestClassifier(EnsembleClassifier, Forest):
     criterion: str | Callable[[Array], float] = "gini"
     class_weight: Mapping[Any, float] | str | None = None
     max_features: float | str | None = "sqrt"
-    _shares = staticmethod(class_shares)
+
+    def _settings(self) -> Settings:
+        return cart_settings(self)._replace(
+            adds_level_means=True,
+            classifies=True,
+            criterion=self.criterion,
+            class_weight=self.class_weight,
+        )
+
+    def _shares(self, scores: Array) -> Array:
+        return class_shares(scores)
+
+    def predict_proba(self, X: Any) -> Array:
+        """The probability of each class: the mean of the trees' shares."""
+        return self._shares(self._scores(X))
+
+    def staged_predict_proba(self, X: Any) -> Iterator[Array]:
+        """The probabilities from the first tree, the first two, and so on."""
+        return map(self._shares, self._staged_scores(X))
 
     @property
     def oob_decision_function_(self) -> Array:
         """Each training row's out-of-bag class shares; NaN if every tree saw the row."""
-        return self._out_of_bag("prediction")
+        return self._out_of_bag().prediction

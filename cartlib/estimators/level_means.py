@@ -5,56 +5,60 @@ the whole table is known all the same. This is called target encoding.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.luck import differ_by_more_than_luck
-from ..core.validate import Fold
-from ..engine.growing.workspace import Target
-from ..engine.primitives import Array
-from ..engine.table.matrix import Matrix
+from ..engine import Array, Matrix
+from ..engine.growing.allocating import Target
 from ..inputs.schema import LevelMeans, Schema, level_slots
-from .folds import make_folds
+from .folds import shuffled_folds
 
 N_FOLDS = 5
 
 
+class Goals(NamedTuple):
+    """What there is to take means of."""
+
+    target: Target
+    classes: Array | None
+    name: str
+    weight: Array
+    seed: int
+
+    def each(self) -> Iterator[tuple[str, Array]]:
+        """A name, and a number for each row. Of two classes, the second's share says it all."""
+        if self.classes is None:
+            yield f"mean {self.name}", self.target.y
+            return
+        first = 1 if len(self.classes) == 2 else 0
+        for k in range(first, len(self.classes)):
+            yield f"share of {self.classes[k]}", (self.target.y == k).astype(float)
+
+
 def with_level_means(
-    schema: Schema,
-    x: Matrix,
-    target: Target,
-    goals: Any,
-    weight: Array,
-    many_levels: int,
-    seed: int,
+    schema: Schema, x: Matrix, goals: Goals, many_levels: int
 ) -> tuple[Schema, Matrix]:
-    """The training table with those columns added, and the schema that adds them to new ones."""
-    n_levels = schema.n_levels("category")
-    rows = np.flatnonzero(weight)
+    """The schema that adds those columns to new tables, and the training table with them."""
     added = []
-    columns = [x.column(j) for j in range(x.n_columns)]
-    for j in np.flatnonzero(n_levels > many_levels).tolist():
-        slots = level_slots(x.column(j), n_levels[j])
-        for name, y in goals():
-            if not differ_by_more_than_luck(slots[rows], y[rows]):
-                continue
-            means = fit_means(slots[rows], y[rows], n_levels[j])
-            added.append(LevelMeans(j, f"{name} by {schema.name(j)}", means))
-            folds = make_folds(min(N_FOLDS, len(rows)), None, target, weight, seed)
-            columns.append(cross_fitted(slots, y, n_levels[j], folds))
+    added_columns = []
+    for j, column in enumerate(schema.columns):
+        n_levels = len(column.levels)
+        if column.kind != "category" or n_levels <= many_levels:
+            continue
+        slots = level_slots(x.column(j), n_levels)
+        rows = np.flatnonzero(goals.weight)
+        for name, y in goals.each():
+            if differ_by_more_than_luck(slots[rows], y[rows]):
+                means = fit_means(slots[rows], y[rows], n_levels)
+                added.append(LevelMeans(source=j, name=f"{name} by {schema.name(j)}", means=means))
+                added_columns.append(cross_fitted(slots, y, n_levels, goals))
     if not added:
         return schema, x
-    return schema.with_level_means(added), Matrix.of(np.array(columns).T)
-
-
-def goals_of(y: Array, classes: Array | None, name: str) -> Iterator[tuple[str, Array]]:
-    """What there is to take means of. Of two classes, the second's share says it all."""
-    if classes is None:
-        yield f"mean {name}", y
-        return
-    for k in [1] if len(classes) == 2 else range(len(classes)):
-        yield f"share of {classes[k]}", (y == k).astype(float)
+    given_columns = [x.column(j) for j in range(x.n_columns)]
+    wider = np.array(given_columns + added_columns).T
+    return schema.with_level_means(added), Matrix.of(wider)
 
 
 def fit_means(slots: Array, y: Array, n_levels: int) -> Array:
@@ -65,10 +69,11 @@ def fit_means(slots: Array, y: Array, n_levels: int) -> Array:
     return encoder.fit(slots[:, None], y).encodings_[0]
 
 
-def cross_fitted(slots: Array, y: Array, n_levels: int, folds: list[Fold]) -> Array:
+def cross_fitted(slots: Array, y: Array, n_levels: int, goals: Goals) -> Array:
     """Each row gets its level's mean in the other folds, so that its own target cannot leak."""
+    n_folds = min(N_FOLDS, int(np.count_nonzero(goals.weight)))
     column = np.zeros(len(y))
-    for fold in folds:
+    for fold in shuffled_folds(n_folds, goals.target, goals.weight, goals.seed):
         means = fit_means(slots[fold.others], y[fold.others], n_levels)
         column[fold.held_out] = means[slots[fold.held_out]]
     return column

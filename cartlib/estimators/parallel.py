@@ -2,11 +2,10 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import ExitStack
 from itertools import starmap
-from typing import Any
+from typing import Any, Self
 
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
@@ -15,51 +14,68 @@ CORES = os.cpu_count() or 1
 PATIENCE = 3.0  # seconds of work before a progress bar appears
 
 
-def in_threads(run: Any, tasks: Sequence[Any], n_jobs: int, report: Any = lambda: None) -> None:
-    """Run tasks that share memory. A task may return further tasks, which are run in turn.
+def in_threads(run: Callable, tasks: Sequence[Any], n_jobs: int) -> list[Any]:
+    """The results of tasks that share memory, in order.
 
     Tasks are short, so Python regains control often, and an interrupt is heard.
     """
-    n_jobs = min(n_jobs, CORES)
-    if n_jobs == 1:
+    if min(n_jobs, CORES) == 1:
+        return [run(task) for task in tasks]
+    pool = ThreadPoolExecutor(min(n_jobs, CORES))
+    try:
+        return list(pool.map(run, tasks))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def until_done(run: Callable, tasks: Sequence[Any], n_jobs: int) -> Iterator[Any]:
+    """As `in_threads`, but results come as they are ready, and each has some further `tasks`."""
+    if min(n_jobs, CORES) == 1:
         waiting = list(tasks)
         while waiting:
-            waiting.extend(run(waiting.pop()) or ())
-            report()
+            result = run(waiting.pop())
+            waiting += result.tasks
+            yield result
         return
-    pool = ThreadPoolExecutor(n_jobs)
+    pool = ThreadPoolExecutor(min(n_jobs, CORES))
     try:
         running = {pool.submit(run, task) for task in tasks}
         while running:
             done, running = wait(running, return_when=FIRST_COMPLETED)
             for job in done:
-                running |= {pool.submit(run, task) for task in job.result() or ()}
-                report()
+                running |= {pool.submit(run, task) for task in job.result().tasks}
+                yield job.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def spread(run: Any, tasks: Iterable[Any], n_tasks: int, n_jobs: int, unit: str) -> Iterator[Any]:
-    """Results of independent tasks, in order: on threads, or on the joblib backend selected."""
-    results: Iterable[Any] = starmap(run, tasks)
-    if n_jobs > 1:
-        lazy = get_active_backend(prefer="threads")[0].supports_return_generator
-        parallel = Parallel(n_jobs, prefer="threads", return_as="generator" if lazy else "list")
-        results = parallel(delayed(run)(*task) for task in tasks)
-    with Progress(n_tasks, unit) as progress:
-        for result in results:
-            yield result
-            progress.add(1)
+def spread(run: Callable, arguments: Iterable[tuple[Any, ...]], n_jobs: int) -> Iterable[Any]:
+    """The results of independent calls, in order: on threads, or on the joblib backend selected."""
+    if n_jobs == 1:
+        return starmap(run, arguments)
+    backend, _ = get_active_backend(prefer="threads")
+    return_as = "generator" if backend.supports_return_generator else "list"
+    parallel = Parallel(n_jobs, prefer="threads", return_as=return_as)
+    return parallel(delayed(run)(*own) for own in arguments)
 
 
-class Progress(ExitStack):
+class Progress:
     """A bar that appears only for long work. Set TQDM_DISABLE=1 to hide it."""
 
     def __init__(self, total: int, unit: str, wanted: bool = True) -> None:
-        super().__init__()
-        self.total, self.unit, self.wanted = total, unit, wanted
-        self.done, self.began = 0, 0.0
+        self.total = total
+        self.unit = unit
+        self.wanted = wanted
+        self.done = 0
+        self.began = 0.0
         self.bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self.bar is not None:
+            self.bar.close()
 
     def add(self, more: int) -> None:
         self.done += more
@@ -70,4 +86,9 @@ class Progress(ExitStack):
             from tqdm import tqdm
 
             self.bar = tqdm(total=self.total, initial=self.done, unit=self.unit, leave=False)
-            self.callback(self.bar.close)
+
+    def over(self, steps: Iterable[Any]) -> Iterator[Any]:
+        """The same steps, each counted when the next is asked for."""
+        for step in steps:
+            yield step
+            self.add(1)

@@ -9,22 +9,56 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
+from ..core.id3 import CHOICES
+from ..core.prune import Path
 from ..core.tree import Tree
-from ..core.validate import choose_subtree, score_path
-from ..engine.growing.attributes import CHOICES
-from ..engine.predicting.held_out import Data
-from ..engine.primitives import Array
+from ..core.validate import (
+    Data,
+    Fold,
+    Losses,
+    Scores,
+    alphas_to_try,
+    choose_subtree,
+    cross_validate,
+    scores_of,
+)
+from ..engine import Array
 from ..export import candidates, describe, explain, sql
-from ..inputs.parameters import number, one_of, refusal, whole
-from .base import Binary, Classifier, Estimator, Regressor, Training, as_shares, gains_of
-from .editing import best_stump, graft, stump_at
+from ..export.display import Text
+from ..inputs.parameters import Settings, number, one_of, refusal, whole
+from ..inputs.targets import check_index
+from ..model import as_shares, gains_of
+from .base import Classifier, Estimator, Regressor, cart_settings
+from .editing import check_is_training_data, column_named, split_by_hand
 from .folds import make_folds
-from .growers import Grower, ID3Grower
+from .growers import Grower, ready_for_id3
+from .parallel import Progress, spread
+from .training import Training, prepare
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 HUGE = 10_000_000  # cells. Past this, folds sort the table afresh, to spare a copy of its order
+
+
+def score_path(grower: Grower, folds: list[Fold], path: Path) -> Scores:
+    """Cross-validate the subtrees on a path. If there are several workers, each takes a fold."""
+    data = grower.data
+    rows = Data(
+        x=data.table.x, y=data.target.y, weight=data.weight, regression=data.classes is None
+    )
+    alphas = alphas_to_try(path.alpha)
+    # With the same draws of columns, a fold's tree is more like the one that it helps to prune.
+    grow_tree = partial(grower.grow, seed=data.seed)
+    with Progress(len(folds), "fold") as progress:
+        if data.n_jobs == 1:
+            losses = cross_validate(grow_tree, rows, progress.over(folds), alphas)
+        else:
+            arguments = [(grow_tree, rows, [fold], alphas) for fold in folds]
+            parts = list(progress.over(spread(cross_validate, arguments, data.n_jobs)))
+            total, squares = np.sum(parts, axis=0)
+            losses = Losses(total=total, squares=squares)
+    return scores_of(losses, rows, folds)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -35,40 +69,51 @@ class TreeEstimator(Estimator):
     cv: Any = 10
     rule: str = "min"
 
-    def _grower(self, data: Training, alone: bool) -> Grower:
-        return Grower(data, alone)
-
-    def _branch(self, node: int) -> Array:
-        if whole("node", node, 0) >= len(self.model_.tree.nodes):
-            raise refusal("node", node, f"below {len(self.model_.tree.nodes)}, the number of nodes")
-        return self.model_.tree.is_below(node)
-
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree, and prune it if `alpha` says so.
 
         `X` is a pandas or polars DataFrame, an array or a list of rows. Columns may hold numbers,
         booleans, dates, text or categories, and missing values. A row of weight 0 is absent.
         """
-        by_cv, alpha = isinstance(self.alpha, str) and self.alpha == "cv", None
+        by_cv = isinstance(self.alpha, str) and self.alpha == "cv"
+        alpha = None
         if not by_cv and self.alpha is not None:
             alpha = number("alpha", self.alpha, "None, 'cv' or a number, 0 or more")
         one_of("rule", self.rule, ("min", "1se"))
         data = self._prepare(X, y, sample_weight)
         folds = make_folds(self.cv, X, data.target, data.weight, data.seed) if by_cv else []
+
         is_huge = data.table.x.cells.size > HUGE and data.n_jobs == 1
-        with self._grower(data, alone=is_huge or not by_cv) as grower:
-            model = data.model(grower(data.weight, data.seed, n_jobs=data.n_jobs))
-            model = model._replace(fingerprint=data.fingerprint())
+        with Grower(data, alone=is_huge or not by_cv) as grower:
+            tree = grower.grow(data.weight, data.seed, n_jobs=data.n_jobs)
+            model = data.model(tree)._replace(fingerprint=data.fingerprint())
             if self.alpha is not None:
-                model = model._replace(known_path=(path := model.path()))
+                model = model._replace(known_path=model.path())
             if by_cv:
-                rows = Data(data.table.x, data.target.y, data.weight, data.classes is None)
-                grow_each = partial(grower.each, seeds=[data.seed] * len(folds), unit="fold")
-                scores = score_path(grow_each, rows, folds, path.alpha)
+                scores = score_path(grower, folds, model.path())
                 model = model._replace(scores=scores)
-                alpha = float(path.alpha[choose_subtree(scores, self.rule)])
+                alpha = float(model.path().alpha[choose_subtree(scores, self.rule)])
         self.model_ = model if alpha is None else model.pruned(alpha)
         return self
+
+    def _prepare_again(self, X: Any, y: Any, sample_weight: Any) -> Training:
+        """The training data once more, read as at `fit`. Nothing is drawn from `random_state`."""
+        x = self._convert(X)
+        check_index(X, y=y, sample_weight=sample_weight)
+        settings = self._settings()._replace(random_state=0)
+        return prepare(self.model_.schema, x, y, sample_weight, settings)
+
+    def _branch(self, node: int) -> Array:
+        """For each node, whether it is this one or descends from it."""
+        tree = self.model_.tree
+        if whole("node", node, 0) >= len(tree.nodes):
+            raise refusal("node", node, f"below {len(tree.nodes)}, the number of nodes")
+        return tree.is_below(node)
+
+    def _weight_in(self, node: int, data: Training) -> Array:
+        """The weights of the rows that reach a node, and 0 for the others."""
+        reached = self.model_.tree.apply(data.table.x)
+        return np.where(self._branch(node)[reached], data.weight, 0.0)
 
     def apply(self, X: Any) -> Array:
         """The node where each row ends, as numbered in `nodes()`."""
@@ -77,6 +122,7 @@ class TreeEstimator(Estimator):
     def predict(self, X: Any) -> Array:
         """The mean, or the majority class, of each row's leaf."""
         reached = self.apply(X)
+        # Take a majority for each row or for each node, whichever are fewer.
         if len(reached) < len(self.model_.tree.nodes):
             return self.model_.predictions(reached)
         return self.model_.predictions()[reached]
@@ -111,7 +157,8 @@ class TreeEstimator(Estimator):
         """The optimal subtrees of the tree as grown: `alpha` (from which each is optimal),
         `n_leaves`, `risk`, and alpha on rpart's scale (`cp`) and scikit-learn's (`ccp_alpha`).
         """
-        path, root = self.model_.path(), self.model_.grown.nodes[0]
+        path = self.model_.path()
+        root = self.model_.grown.nodes[0]
         table = {"alpha": path.alpha, "n_leaves": path.n_leaves, "risk": path.risk}
         table["cp"] = path.alpha / (root["risk"] or 1.0)
         if not self.model_.grown.by_errors:
@@ -124,11 +171,13 @@ class TreeEstimator(Estimator):
         """
         if (alpha is None) == (n_leaves is None):
             raise ValueError("Give prune either alpha or n_leaves.")
-        path, pruned = self.model_.path(), copy.copy(self)
+        path = self.model_.path()
         if alpha is None:
-            alpha = path.alpha[np.argmax(path.n_leaves <= whole("n_leaves", n_leaves, 1))]
-        pruned.alpha = alpha = number("alpha", alpha)
-        pruned.model_ = self.model_._replace(known_path=path).pruned(alpha)
+            is_small_enough = path.n_leaves <= whole("n_leaves", n_leaves, 1)
+            alpha = path.alpha[is_small_enough.argmax()]
+        pruned = copy.copy(self)
+        pruned.alpha = number("alpha", alpha)
+        pruned.model_ = self.model_._replace(known_path=path).pruned(pruned.alpha)
         return pruned
 
     def nodes(self) -> pd.DataFrame:
@@ -160,7 +209,7 @@ class TreeEstimator(Estimator):
         `rate_of` names a class, whose share in `predict_proba` then takes the place of the label.
         The query stops with an error at an absent column, or at a cell that it cannot read.
         """
-        return describe.Text(sql.tree_sql(self.model_, dialect, self.model_.position_of(rate_of)))
+        return Text(sql.tree_sql(self.model_, dialect, self.model_.position_of(rate_of)))
 
     def explain(self, row: Any) -> str:
         """One row's path, in words. `row` is a dict, a Series, a list or a one-row table."""
@@ -178,14 +227,15 @@ class TreeEstimator(Estimator):
 
         A category of many levels competes by its `gain` less its `charge`, if any is left.
         """
-        data = self._prepare(X, y, sample_weight, self.model_.schema)
-        weight = data.weight * self._branch(node)[self.model_.tree.apply(data.table.x)]
+        data = self._prepare_again(X, y, sample_weight)
+        weight = self._weight_in(node, data)
         if not weight.any():
             raise ValueError(f"No row of X reaches node {node}.")
-        root = self._grower(data, alone=True).planted(weight)
-        if isinstance(self, ID3Tree):
-            return candidates.multiway_candidates(root, data.schema, self.criterion)
-        return candidates.binary_candidates(root, data.schema)
+        root = Grower(data, alone=True).planted(weight)
+        if data.id3_choice is None:
+            return candidates.binary_candidates(root, data.schema)
+        root, attributes = ready_for_id3(root, data.id3_choice)
+        return candidates.multiway_candidates(root, attributes, data.schema)
 
     def plot(self, ax: "Axes | None" = None, **options: Any) -> "Axes":
         """Draw the tree, and return the Axes. `cartlib.plot_tree` lists the options."""
@@ -203,12 +253,19 @@ class TreeEstimator(Estimator):
     _repr_html_ = None  # a notebook shows the picture, not scikit-learn's box of parameters
 
 
-class CartTree(TreeEstimator, Binary):
+@dataclass(eq=False, repr=False, kw_only=True)
+class CartTree(TreeEstimator):
     """The further methods of `RegressionTree` and `ClassificationTree`."""
 
+    max_leaf_nodes: int | None = None
+    min_impurity_decrease: float = 0.0
+    max_features: float | str | None = None
+    many_levels: int | None = 32
+
     def _edited(self, tree: Tree) -> Self:
-        edited, stale = copy.copy(self), dict.fromkeys(["alpha", "known_path", "scores"])
-        edited.alpha, edited.model_ = None, self.model_._replace(tree=tree, grown=tree, **stale)
+        edited = copy.copy(self)
+        edited.alpha = None
+        edited.model_ = self.model_.with_tree(tree)
         return edited
 
     def snip(self, node: int) -> Self:
@@ -223,27 +280,13 @@ class CartTree(TreeEstimator, Binary):
         `cut` is a threshold on `feature`, a set of levels that go left, or None for the best cut.
         Pass the training data, weights too.
         """
-        model, data = self.model_, self._prepare(X, y, sample_weight, self.model_.schema)
-        same = np.isclose(data.fingerprint(), model.fingerprint, rtol=1e-11, atol=0)
-        if not same or not np.array_equal(model.classes, np.asarray(data.classes)):
-            raise ValueError("split needs the very X, y and weights that this tree was fitted on.")
-        names = model.schema.labels or [*range(self.n_features_in_)]
-        columns = {key: j for j, name in enumerate(names) for key in (model.schema.name(j), name)}
-        if (j := columns.get(feature)) is None:
-            raise refusal("feature", feature, f"one of the columns, such as {names[:20]}")
-        inside = self._branch(node)[model.tree.apply(data.table.x)]
-        data = data._replace(weight=data.weight * inside)
-        stump = best_stump(data, j) if cut is None else stump_at(data, j, cut)
-        old, new = model.tree.nodes[node], stump.nodes[0]
-        if not all(np.isclose(old[f], new[f], atol=0) for f in ("n_rows", "impurity", "risk")):
-            raise ValueError("split needs the rows, criterion and prune_by that fit had.")
-        if stump.n_leaves == 1:
-            fault = f"any cut of {feature!r} leaves one side empty" if old.risk else "it is pure"
-            raise ValueError(f"Node {node} cannot be split: {fault}.")
-        return self._edited(graft(model.tree, node, stump, j))
+        data = self._prepare_again(X, y, sample_weight)
+        check_is_training_data(self.model_, data)
+        j = column_named(feature, data.schema)
+        inside = data._replace(weight=self._weight_in(node, data))
+        return self._edited(split_by_hand(self.model_.tree, node, inside, j, cut))
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class RegressionTree(Regressor, CartTree):
     """A CART tree that predicts a number: the mean of its leaf.
 
@@ -277,19 +320,12 @@ class RegressionTree(Regressor, CartTree):
         Draws the folds and `max_features`.
     """
 
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class TreeClassifier(Classifier, TreeEstimator):
-    class_weight: Mapping[Any, float] | str | None = None
-    prune_by: str = "error"
-
-    def predict_proba(self, X: Any) -> Array:
-        """The share of each class in each row's leaf."""
-        return self.model_.tree.predict(self._convert(X))
+    def _settings(self) -> Settings:
+        return cart_settings(self)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ClassificationTree(TreeClassifier, CartTree):
+class ClassificationTree(Classifier, CartTree):
     """A CART tree that predicts a class.
 
     Parameters
@@ -310,10 +346,24 @@ class ClassificationTree(TreeClassifier, CartTree):
     """
 
     criterion: str | Callable[[Array], float] = "gini"
+    class_weight: Mapping[Any, float] | str | None = None
+    prune_by: str = "error"
+
+    def _settings(self) -> Settings:
+        return cart_settings(self)._replace(
+            classifies=True,
+            criterion=self.criterion,
+            class_weight=self.class_weight,
+            prune_by=self.prune_by,
+        )
+
+    def predict_proba(self, X: Any) -> Array:
+        """The share of each class in each row's leaf."""
+        return self.model_.tree.predict(self._convert(X))
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ID3Tree(TreeClassifier):
+class ID3Tree(Classifier, TreeEstimator):
     """Quinlan's ID3: a branch for each value of a category, and a threshold on a number.
 
     An empty branch, and a value that has no branch, get the majority of the node above.
@@ -328,12 +378,24 @@ class ID3Tree(TreeClassifier):
     The other parameters are as in `RegressionTree` and `ClassificationTree`. `n_jobs` is for folds.
     """
 
-    _subset_kinds = {"category", "ordered"}
     criterion: str = "gain"
+    class_weight: Mapping[Any, float] | str | None = None
+    prune_by: str = "error"
 
-    def _criterion(self) -> str:
-        one_of("criterion", self.criterion, CHOICES)
-        return "entropy"
+    def _settings(self) -> Settings:
+        return Settings(
+            max_depth=self.max_depth,
+            min_samples_split=self.min_samples_split,
+            min_samples_leaf=self.min_samples_leaf,
+            n_jobs=self.n_jobs,
+            random_state=self.random_state,
+            classifies=True,
+            criterion="entropy",
+            class_weight=self.class_weight,
+            prune_by=self.prune_by,
+            id3_choice=one_of("criterion", self.criterion, CHOICES),
+        )
 
-    def _grower(self, data: Training, alone: bool) -> Grower:
-        return ID3Grower(data, alone, self.criterion)
+    def predict_proba(self, X: Any) -> Array:
+        """The share of each class in each row's leaf."""
+        return self.model_.tree.predict(self._convert(X))

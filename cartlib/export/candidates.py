@@ -1,4 +1,4 @@
-"""Every split that the search weighs at a planted root, as a table, from the core's own gains."""
+"""The splits that the search weighs at a planted root, as a table in the user's terms."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,119 +6,153 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.id3 import attributes_that_divide
-from ..core.impurity import class_impurity
-from ..core.luck import charge
-from ..core.scan import may_cut, move_left, split_gain
-from ..core.split import arrange, midpoint, n_turns
-from ..engine.compiling.compiler import compiled
-from ..engine.growing.attributes import Attributes, with_attributes
-from ..engine.growing.criterion import SQUARED_ERROR
-from ..engine.growing.lineup import item_at, line_up, one_column, rank_at
-from ..engine.growing.search import Side, start_scan
-from ..engine.growing.workspace import GrowingTree
-from ..engine.primitives import Array, record
-from ..inputs.schema import Schema
+from ..core.candidates import count_options, scans_of
+from ..core.id3 import GAIN_RATIO
+from ..core.split import midpoint
+from ..engine import SQUARED_ERROR, Array, Attributes, GrowingTree
+from ..inputs.schema import Column, Schema
 from .display import Table
 
 MAX_LISTED = 3000
-COLUMNS = "feature threshold left_levels missing n_left n_right impurity_left impurity_right gain"
-SIDES = dict.fromkeys(["left_weight", "total", "impurity_left", "impurity_right"], "f8")
-MOVE = record(rank="i8", n_left="i8", gain="f8", charge="f8", **SIDES)
-
-
-@compiled
-def log_scan(tree: GrowingTree, j: int, turn: int, moves: Array) -> int:
-    """Make the moves of one scan, and note the cut after each; return how many they are."""
-    root = tree.nodes[0]
-    order = line_up(tree, root, one_column(tree, root, j)[0])
-    if turn >= n_turns(tree, order):
-        return 0
-    price = charge(tree, root, order)
-    node, order, left = start_scan(tree, root), arrange(tree, root, order, turn), Side(0, 0.0, 0.0)
-    for i, move in enumerate(moves[: order.n_cuts + 1]):
-        left = move_left(node, left, item_at(order, i))
-        move.n_left, move.left_weight, move.total = left
-        move.rank, move.gain, move.charge = rank_at(order, i), np.nan, price
-        if i < order.n_cuts and may_cut(node, left, order, i):
-            move.gain, right_weight = split_gain(node, left), node.weight - left.weight
-            if node.criterion.kind != SQUARED_ERROR:
-                criterion, totals = node.criterion, (node.left_totals, node.right_totals)
-                move.impurity_left = class_impurity(criterion, totals[0], left.weight)
-                move.impurity_right = class_impurity(criterion, totals[1], right_weight)
-    return order.n_cuts + 1
+TEST = ["feature", "threshold", "left_levels", "missing"]
+RESULTS = ["n_left", "n_right", "impurity_left", "impurity_right", "gain", "charge"]
 
 
 def splits_on(tree: GrowingTree, schema: Schema, j: int) -> Iterator[pd.DataFrame]:
-    x, column, (missing, _, is_category, _) = tree.x.column(j), schema.columns[j], tree.columns[j]
-    values = np.arange(missing) if is_category else np.unique(x[~np.isnan(x)])
-    ranks, root, turn = values.searchsorted(x), tree.nodes[0], 0
-    present, moves = {*ranks[tree.weight > 0].tolist()}, np.zeros(len(tree.room.spare), MOVE)
+    """A table for each scan of column `j`."""
+    cells = tree.x.column(j)
+    column = schema.columns[j]
+    is_category = tree.columns[j].is_category
+    missing = tree.columns[j].n_values  # its rank
+    values = np.arange(missing) if is_category else np.unique(cells[~np.isnan(cells)])
+    ranks = values.searchsorted(cells)
+    present = set(ranks[tree.weight > 0].tolist())
     if is_category and len(present) > MAX_LISTED:
         raise ValueError(
             f"{schema.where(j)} has {len(present):,} levels at this node; the limit for "
             f"listing their subsets is {MAX_LISTED:,}."
         )
-    while size := log_scan(tree, j, turn, moves):
-        ends = np.flatnonzero(np.diff(moves["rank"][:size]))  # a cut lies between two ranks
-        cuts, rank, first = pd.DataFrame(moves[ends]), moves["rank"][ends], min(present)
-        cuts["n_right"], side = root.n_rows - cuts["n_left"], np.full(len(ends), 1 - turn)
+    for turn, moves in enumerate(scans_of(tree, j)):
+        ends = np.flatnonzero(np.diff(moves["rank"]))  # a cut lies between two ranks
+        cuts = pd.DataFrame(moves[ends])
+        cuts["n_right"] = tree.nodes[0].n_rows - cuts["n_left"]
+        missing_first = turn == 1  # in a number's second scan
         if tree.criterion.kind == SQUARED_ERROR:
-            rss = np.bincount(ranks, tree.weight * (tree.y - tree.totals[0, 0]) ** 2, missing + 1)
-            left = rss[rank].cumsum() + turn * rss[missing]
-            weight, rest = cuts["left_weight"], root.weight - cuts["left_weight"]
-            cuts["impurity_left"] = left / weight - (cuts["total"] / weight) ** 2
-            cuts["impurity_right"] = (rss.sum() - left) / rest - (cuts["total"] / rest) ** 2
-        levels: Any = None
-        if is_category:  # the first level is always shown on the left
-            moved, levels, swap = set[int](), [], np.zeros(len(ends), bool)
-            for i, level in enumerate(rank.tolist()):
-                moved ^= {level}
-                subset, swap[i] = (moved, False) if first in moved else (present - moved, True)
-                levels.append(tuple(column.levels[v] for v in sorted(subset - {missing})))
-                side[i] = missing not in subset
-            for a, b in (("n_left", "n_right"), ("impurity_left", "impurity_right")):
-                cuts[a], cuts[b] = np.where(swap, cuts[[b, a]].T, cuts[[a, b]].T)
-        elif column.kind == "ordered":
-            levels = [column.levels[: int(values[r]) + 1] for r in rank]
-        around = np.append(values, np.inf)[[rank, moves["rank"][ends + 1]]]
-        cuts["threshold"] = column.thresholds(np.frompyfunc(midpoint, 2, 1)(*around).astype(float))
-        cuts["missing"] = np.array(["left", "right"])[side] if missing in present else None
-        yield cuts.assign(feature=schema.name(j), left_levels=levels).dropna(subset="gain")
-        turn += 1
+            cuts = with_variances(cuts, tree, ranks, missing, missing_first)
+        if is_category:
+            cuts = with_subsets(cuts, column, present)
+        else:
+            cuts["missing"] = "left" if missing_first else "right"
+            cuts["left_levels"] = levels_up_to(cuts["rank"], values, column)
+        if missing not in present:
+            cuts["missing"] = None
+        cuts["feature"] = schema.name(j)
+        cuts["threshold"] = thresholds_between(moves["rank"], ends, values, column)
+        yield cuts.dropna(subset="gain")
 
 
-def best_first(splits: pd.DataFrame, merit: Any, scale: float) -> pd.DataFrame:
+def with_variances(
+    cuts: pd.DataFrame, tree: GrowingTree, ranks: Array, missing: int, missing_first: bool
+) -> pd.DataFrame:
+    """The scan needs no squares, so the impurities of a regression are worked out here."""
+    residuals = tree.y - tree.totals[0, 0]
+    squares = np.bincount(ranks, weights=tree.weight * residuals**2, minlength=missing + 1)
+    left_squares = squares[cuts["rank"]].cumsum()
+    if missing_first:
+        left_squares += squares[missing]
+    right_squares = squares.sum() - left_squares
+    left_weight = cuts["left_weight"]
+    right_weight = tree.nodes[0].weight - left_weight
+    return cuts.assign(
+        impurity_left=left_squares / left_weight - (cuts["total"] / left_weight) ** 2,
+        impurity_right=right_squares / right_weight - (cuts["total"] / right_weight) ** 2,
+    )
+
+
+def with_subsets(cuts: pd.DataFrame, column: Column, present: set[int]) -> pd.DataFrame:
+    """Name each cut's levels. The first level is shown on the left, which may mirror the cut."""
+    missing = len(column.levels)
+    first = min(present)
+    moved: set[int] = set()
+    left_levels = []
+    missing_side = []
+    is_mirrored = []
+    for level in cuts["rank"].tolist():
+        moved ^= {level}  # a level that moves again has come back
+        left = moved if first in moved else present - moved
+        left_levels.append(tuple(column.levels[k] for k in sorted(left - {missing})))
+        missing_side.append("left" if missing in left else "right")
+        is_mirrored.append(first not in moved)
+    return cuts.assign(
+        left_levels=left_levels,
+        missing=missing_side,
+        n_left=np.where(is_mirrored, cuts["n_right"], cuts["n_left"]),
+        n_right=np.where(is_mirrored, cuts["n_left"], cuts["n_right"]),
+        impurity_left=np.where(is_mirrored, cuts["impurity_right"], cuts["impurity_left"]),
+        impurity_right=np.where(is_mirrored, cuts["impurity_left"], cuts["impurity_right"]),
+    )
+
+
+def levels_up_to(ranks: pd.Series, values: Array, column: Column) -> Any:
+    """The levels that each cut of an ordered category sends left; None for any other column."""
+    if column.kind != "ordered":
+        return None
+    return [column.levels[: int(values[rank]) + 1] for rank in ranks]
+
+
+def thresholds_between(ranks: Array, ends: Array, values: Array, column: Column) -> Any:
+    value_of_rank = np.append(values, np.inf)  # the missing values lie beyond every number
+    below = value_of_rank[ranks[ends]]
+    above = value_of_rank[ranks[ends + 1]]
+    midpoints = np.vectorize(midpoint, otypes=[float])(below, above)
+    return column.thresholds(midpoints)
+
+
+def best_first(splits: pd.DataFrame, merit: pd.Series, scale: float) -> pd.DataFrame:
     """Sort, leaving merits that differ only by rounding in the order of the search."""
-    order = np.argsort(-np.round(np.asarray(merit, float) / (scale or 1), 10), kind="stable")
+    rounded = np.round(merit.to_numpy(float) / (scale or 1), 10)
+    order = np.argsort(-rounded, kind="stable")
     return Table(splits.iloc[order].reset_index(drop=True))
 
 
 def binary_candidates(tree: GrowingTree, schema: Schema) -> pd.DataFrame:
-    names, scale = [*COLUMNS.split(), "charge"], tree.nodes[0].weight * tree.nodes[0].impurity
+    root = tree.nodes[0]
+    scale = root.weight * root.impurity
     parts = [part for j in range(len(schema.columns)) for part in splits_on(tree, schema, j)]
-    splits = pd.concat(parts, ignore_index=True)[names] if parts else pd.DataFrame(columns=names)
-    splits = splits.drop_duplicates(names[:4])  # the per-class orders can meet a subset twice
+    if parts:
+        splits = pd.concat(parts, ignore_index=True)[TEST + RESULTS]
+    else:
+        splits = pd.DataFrame(columns=TEST + RESULTS)
+    splits = splits.drop_duplicates(TEST)  # the per-class orders can meet a subset twice
+
     merit = splits["gain"] - splits["charge"]
-    merit = merit.mask((splits["charge"] > 0) & (merit <= 0), merit - 2 * tree.nodes[0].weight)
-    for name in ("impurity_left", "impurity_right", "gain"):
-        splits[name] = splits[name].where(splits[name] > 1e-12 * scale * (name == "gain"), 0.0)
+    cannot_pay = (splits["charge"] > 0) & (merit <= 0)
+    merit = merit.mask(cannot_pay, merit - 2 * root.weight)  # below every cut that can
+
+    rounding = {"impurity_left": 0.0, "impurity_right": 0.0, "gain": 1e-12 * scale}
+    for name, least in rounding.items():
+        splits[name] = splits[name].where(splits[name] > least, 0.0)
     unused = [name for name in ("left_levels", "missing") if splits[name].isna().all()]
-    unused += ["charge"] * (not splits["charge"].any())
+    if not splits["charge"].any():
+        unused.append("charge")
     return best_first(splits.drop(columns=unused), merit, scale)
 
 
-@compiled
-def count_options(tree: GrowingTree, attributes: Attributes) -> int:
-    return len(attributes_that_divide(tree, tree.nodes[0], attributes))
-
-
-def multiway_candidates(tree: GrowingTree, schema: Schema, choice: str) -> pd.DataFrame:
-    tree, attributes = with_attributes(tree, choice)
+def multiway_candidates(tree: GrowingTree, attributes: Attributes, schema: Schema) -> pd.DataFrame:
     options = attributes.options[: count_options(tree, attributes)]
-    found = pd.DataFrame(options)[["gain", "split_information", "gain_ratio"]]
-    found.insert(0, "feature", [schema.name(option.column) for option in options])
-    cuts = [schema.columns[o.column].thresholds(np.r_[o.threshold])[0] for o in options]
-    found.insert(1, "threshold", cuts)
-    found.insert(2, "n_branches", options["n_children"].astype(int))
-    return best_first(found, found["gain_ratio" if choice == "gain_ratio" else "gain"], 1.0)
+    thresholds = []
+    for option in options:
+        column = schema.columns[option.column]
+        thresholds.append(column.thresholds(np.array([option.threshold]))[0])
+    table = pd.DataFrame(
+        {
+            "feature": [schema.name(option.column) for option in options],
+            "threshold": thresholds,
+            "n_branches": options["n_children"].astype(int),
+            "gain": options["gain"],
+            "split_information": options["split_information"],
+            "gain_ratio": options["gain_ratio"],
+        }
+    )
+    merit = table["gain_ratio"] if attributes.choice == GAIN_RATIO else table["gain"]
+    return best_first(table, merit, scale=1.0)

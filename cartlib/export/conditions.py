@@ -6,8 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..core.tree import branch_of_missing
-from ..engine.nodes import LEFT, RIGHT, Node
-from ..engine.primitives import NONE
+from ..engine import LEFT, NONE, RIGHT, Node
 from ..model import Model
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.tree import branch_of_missing
-from ..engine.primitives import NONE
+from ..engine import NONE
 from ..model import Model
 from .conditions import Branches, Condition
 from .display import Table, Text

@@ -3,9 +3,7 @@
 import math
 from itertools import pairwise
 
-from ..engine.nodes import Node
-from ..engine.primitives import NONE
-from ..engine.table.matrix import UNSEEN, Matrix
+from ..engine import NONE, UNSEEN, Matrix, Node
 from ..inputs.schema import Schema
 from ..model import Model
 from .conditions import Branches, Condition, Cut, Known

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.primitives import Array
+from ..engine import Array
 from ..inputs.parameters import one_of
 from ..inputs.schema import Column, Schema
 from ..inputs.text_checks import MISSING

@@ -15,8 +15,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from ..engine.primitives import Array
-from ..engine.table.matrix import UNSEEN
+from ..engine import UNSEEN, Array
 from .schema import BOOLEAN, EPOCH, MICROSECOND, NUMBER, Column
 from .text_checks import MISSING, plain, problem_with, rows_per_level
 

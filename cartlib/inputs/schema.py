@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..engine.primitives import Array
+from ..engine import Array
 
 # A duration is encoded as its microseconds, and a date as the microseconds since the epoch.
 MICROSECOND = pd.Timedelta(1, "us").as_unit("us")

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from ..engine.primitives import Array
-from ..engine.table.matrix import Matrix
+from ..engine import Array, Matrix
 from .columns import (
     EXACT_INTEGERS,
     as_array,

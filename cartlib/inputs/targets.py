@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.exceptions import DataConversionWarning
 
-from ..engine.primitives import Array
+from ..engine import Array
 from .columns import as_array, as_series, distinct, in_order, kind_of, recode, to_numbers
 from .text_checks import is_identifier, problem_with, spelling_problem
 

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..engine.primitives import Array
+from ..engine import Array
 
 FEW_LEVELS = 10  # up to here, values such as 0, 1, 2, 3+ are simply categories
 MANY_LEVELS = 20  # beyond here, the values may each name a row or a subject

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from ..engine.primitives import Array
+from ..engine import Array
 from ..export.wording import value_text
 from .fitting import NO_SIZE, Size, in_points, text_size, wrapped
 from .style import as_typed, class_colours

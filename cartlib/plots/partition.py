@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 
-from ..engine.primitives import Array
+from ..engine import Array
 from ..export.labels import Labels
 from ..inputs.targets import check_index, numeric_target, one_per_row
 from ..model import Model

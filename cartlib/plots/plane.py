@@ -7,8 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 
-from ..engine.primitives import NONE, Array
-from ..engine.table.matrix import Matrix
+from ..engine import NONE, Array, Matrix
 from ..export.wording import value_text
 from ..inputs.schema import Column
 from ..model import Model

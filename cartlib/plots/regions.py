@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from ..core.leaf import majority
-from ..engine.primitives import Array
+from ..engine import Array
 from ..export.conditions import Branches, Known
 from ..export.labels import Labels
 from ..model import Model

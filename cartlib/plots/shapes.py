@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch, Polygon, Rectangle
 
-from ..engine.primitives import Array
+from ..engine import Array
 from ..model import Model
 from .boxes import Box
 from .layout import DROP, FONT, LIFT, PAD, SMALL, STRIP, Frame, Layout

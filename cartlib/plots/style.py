@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
 
 from ..core.leaf import majority
-from ..engine.primitives import Array
+from ..engine import Array
 from ..model import Model
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.

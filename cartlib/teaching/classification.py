@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import RandomState
 
-from ..engine.primitives import Array
+from ..engine import Array
 from ..measures import entropy, gini
 from .working import Problem, by_hand, grid, written
 

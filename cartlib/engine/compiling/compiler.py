@@ -1,7 +1,8 @@
 """Turn a function, with all that it calls, into machine code; or run it as the Python that it is.
 
-Compiled code never allocates: Python hands it every array it needs. That lets us turn numba's
-reference counting off, which would otherwise cost more than the arithmetic in small nodes.
+Compiled code never allocates: Python hands it every array it needs, those for its results too.
+That lets us turn numba's reference counting off, which would otherwise cost more than the
+arithmetic in small nodes.
 """
 
 import hashlib
@@ -21,9 +22,9 @@ from .. import primitives
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 ENGINE = Path(__file__).parents[1]
-PLAIN = {ENGINE / "sampling.py"}  # the one file there that is never compiled
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 PREPARING = threading.Lock()
+NOT_INLINED: set[Callable[..., Any]] = set()
 
 
 class CannotCompile(Exception):
@@ -52,7 +53,9 @@ def import_numba() -> Any:
 
 def compiler() -> Any:
     """numba, unless it is absent or switched off. The switch may be thrown at any time."""
-    return import_numba() if os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0") else None
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+        return None
+    return import_numba()
 
 
 def compiled(function: Function) -> Function:
@@ -62,11 +65,12 @@ def compiled(function: Function) -> Function:
     @wraps(function)
     def run(*arguments: Any) -> Any:
         nonlocal machine_code
-        if not (numba := compiler()):
+        numba = compiler()
+        if numba is None:
             with np.errstate(all="ignore"):  # as in machine code, 1 / 0 is infinite
                 return function(*arguments)
         if machine_code is None:
-            with PREPARING:
+            with PREPARING:  # another thread may have got there first
                 machine_code = machine_code or prepare(numba, function)
         try:
             return machine_code(*arguments)
@@ -76,45 +80,70 @@ def compiled(function: Function) -> Function:
     return cast(Function, run)
 
 
-def reach(entry: Any) -> tuple[list[Any], list[Any]]:
-    """The package's functions that `entry` can call, itself first, and the constants they name."""
-    functions, constants = [entry], []
+def not_inlined(function: Function) -> Function:
+    """Keep a helper a call of its own, so that its loops get the registers to themselves."""
+    NOT_INLINED.add(function)
+    return function
+
+
+def named_by(function: Any) -> list[Any]:
+    """The global functions, constants and other things that a function's code names."""
+    return [function.__globals__.get(name) for name in function.__code__.co_names]
+
+
+def is_helper(value: Any) -> bool:
+    """Whether this is a function of ours to compile. The primitives have their machine code."""
+    if not isinstance(value, FunctionType):
+        return False
+    return value.__module__.startswith("cartlib.") and value.__module__ != primitives.__name__
+
+
+def reached_from(entry: Any) -> list[Any]:
+    """The functions that `entry` can call, itself first."""
+    functions = [entry]
     for function in functions:  # the list grows as it is read
-        for value in map(function.__globals__.get, function.__code__.co_names):
-            if not isinstance(value, FunctionType):
-                constants += [value] * isinstance(value, int | float | tuple | np.generic)
-            elif value.__module__.startswith("cartlib.") and value not in functions:
-                functions += [value] * (value.__module__ != primitives.__name__)
-    return functions, constants
+        for value in named_by(function):
+            if is_helper(value) and value not in functions:
+                functions.append(value)
+    return functions
 
 
 @cache
-def inline(function: Any) -> None:
-    """Have a function compiled into its compiled callers. From Python it stays plain Python.
-
-    One named `..._apart` remains a call, so that its loops get the registers to themselves.
-    """
+def register(function: Any) -> None:
+    """Have a function compiled into its compiled callers. From Python it stays plain Python."""
     from .inlining import Helper
 
-    options = OPTIONS | {
-        "forceinline": not function.__name__.endswith("_apart"),
-        "pipeline_class": Helper,
-    }
-    import_numba().extending.register_jitable(**options)(function)
+    decorator = import_numba().extending.register_jitable(
+        forceinline=function not in NOT_INLINED, pipeline_class=Helper, **OPTIONS
+    )
+    decorator(function)
+
+
+def digest(functions: list[Any]) -> str:
+    """A name for all that their machine code depends on: the files, and the code as imported."""
+    files = set(ENGINE.rglob("[a-z]*.py"))
+    imported: list[Any] = []
+    for function in functions:
+        files.add(Path(inspect.getfile(function)))
+        code = function.__code__
+        imported.append((code.co_code, code.co_names, code.co_consts))
+        for value in named_by(function):
+            if isinstance(value, int | float | tuple | np.generic):
+                imported.append(value)
+    on_disk = [file.read_bytes() for file in sorted(files)]
+    everything = repr([on_disk, imported])
+    return hashlib.sha256(everything.encode()).hexdigest()[:16]
 
 
 def prepare(numba: Any, entry: Any) -> Any:
-    functions, constants = reach(entry)
+    """Hand an entry to numba, which compiles it, or finds it on disk, when it is called."""
+    functions = reached_from(entry)
     for function in functions:
         if "print" in function.__code__.co_names:
             raise CannotCompile(function, "print shows the wrong memory in machine code.")
-        inline(function)
-    # numba names a cache file after its function, and notices edits to that function's file
-    # alone. The name gets a digest of every file compiled, and of the code as it was imported.
-    files = {*ENGINE.rglob("[a-z]*.py"), *(Path(inspect.getfile(f)) for f in functions)} - PLAIN
-    codes = [(c.co_code, c.co_names, c.co_consts) for c in (f.__code__ for f in functions)]
-    source = repr([[file.read_bytes() for file in sorted(files)], codes, constants])
-    entry.__qualname__ = f"{entry.__name__}_{hashlib.sha256(source.encode()).hexdigest()[:16]}"
+        register(function)
+    # numba names a cache file after its function, and notices edits to that function's file alone.
+    entry.__qualname__ = f"{entry.__name__}_{digest(functions)}"
     numba.core.config.reload_config()  # in case the switch was on when numba last looked
     try:
         return numba.njit(cache=True, nogil=True, **OPTIONS)(entry)
@@ -124,9 +153,13 @@ def prepare(numba: Any, entry: Any) -> Any:
 
 def explained(entry: Any, report: str) -> CannotCompile:
     """numba's report names each call on the way down to the fault, so the last is to blame."""
-    ours = {function.__name__: function for function in reach(entry)[0]}
-    calls = [name for name in re.findall(r"Function\(<function (\w+) at", report) if name in ours]
-    culprit = ours[list(dict.fromkeys(calls))[-1]] if calls else entry
+    ours = {function.__name__: function for function in reached_from(entry)}
+    named = re.findall(r"Function\(<function (\w+) at", report)
+    culprit = entry
+    for name in dict.fromkeys(named):  # in the order of their first mention
+        culprit = ours.get(name, culprit)
     unknown = re.search(r"name '\w+' is not defined|Unknown attribute '\w+'", report)
-    rule = "compiled code can use loops and arithmetic, but cannot make arrays or lists"
-    return CannotCompile(culprit, f"{unknown[0] if unknown else rule}.")
+    if unknown:
+        return CannotCompile(culprit, f"{unknown[0]}.")
+    rule = "compiled code can use loops and arithmetic, but cannot make arrays or lists."
+    return CannotCompile(culprit, rule)

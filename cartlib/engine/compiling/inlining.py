@@ -14,16 +14,21 @@ from numba.core.typed_passes import NopythonTypeInference
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class AllowingSlices(NopythonTypeInference):
+    """numba's inference of types, told that reference counts are on."""
+
     _name = "type_inference_allowing_slices"
 
     def run_pass(self, state: Any) -> bool:
-        target, state.targetctx = state.targetctx, state.targetctx.subtarget(enable_nrt=True)
+        target = state.targetctx
+        state.targetctx = target.subtarget(enable_nrt=True)
         changed = super().run_pass(state)
         state.targetctx = target
         return changed
 
 
 class OnlyForLinking(JITCodeLibrary):
+    """Code that is kept for its callers, and never optimised by itself."""
+
     def _optimize_final_module(self) -> None:
         self._finalized = True
         self._get_module_for_linking()  # keeps a copy for the callers
@@ -34,6 +39,8 @@ class OnlyForLinking(JITCodeLibrary):
 
 
 class Helper(Compiler):
+    """numba's compiler, with those two changes."""
+
     def define_pipelines(self) -> list[Any]:
         self.state.library = OnlyForLinking(self.state.targetctx.codegen(), "helper")
         (pipeline,) = super().define_pipelines()

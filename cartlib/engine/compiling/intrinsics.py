@@ -12,6 +12,15 @@ from numba.extending import lower_builtin
 from .. import primitives
 
 
+def prepared(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """An argument as the generators take it: an array with named parts, or 64 bits if whole."""
+    if isinstance(kind, types.Array):
+        return context.make_array(kind)(context, builder, value)
+    if isinstance(kind, types.Integer | types.Boolean):
+        return context.cast(builder, value, kind, types.int64)
+    return value
+
+
 def returning(result: Any) -> Callable[[Callable[..., Any]], None]:
     """Register the generator of code for the primitive that has its name."""
 
@@ -25,20 +34,20 @@ def returning(result: Any) -> Callable[[Callable[..., Any]], None]:
 
         @lower_builtin(primitive, types.VarArg(types.Any))
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            def prepared(kind: Any, value: Any) -> Any:
-                if isinstance(kind, types.Array):
-                    return context.make_array(kind)(context, builder, value)
-                whole = isinstance(kind, types.Integer | types.Boolean)
-                return context.cast(builder, value, kind, types.int64) if whole else value
-
-            return generate(builder, *map(prepared, signature.args, values))
+            arguments = [
+                prepared(context, builder, kind, value)
+                for kind, value in zip(signature.args, values, strict=True)
+            ]
+            return generate(builder, *arguments)
 
     return register
 
 
 @returning(types.uint64)
 def unsigned(builder: Any, n: Any) -> Any:
-    return n if n.type == cgutils.intp_t else builder.fptosi(n, cgutils.intp_t)
+    if n.type == cgutils.intp_t:
+        return n
+    return builder.fptosi(n, cgutils.intp_t)  # from a float
 
 
 @returning(types.int64)
@@ -50,13 +59,15 @@ def lowest_bit(builder: Any, word: Any) -> Any:
 def rarely(builder: Any, condition: Any) -> Any:
     condition = builder.trunc(condition, cgutils.bool_t)
     with builder.if_then(condition, likely=False):  # an empty instruction keeps the jump in
-        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+        no_arguments = ir.FunctionType(ir.VoidType(), [])
+        builder.asm(no_arguments, asm="", constraint="", args=[], side_effect=True)
     return condition
 
 
 @returning(types.void)
 def prefetch(builder: Any, array: Any, index: Any) -> None:
-    offset = builder.mul(index, builder.extract_value(array.strides, 0))
+    stride = builder.extract_value(array.strides, 0)
+    offset = builder.mul(index, stride)
     at = cgutils.pointer_add(builder, array.data, offset, cgutils.voidptr_t)
     options = [cgutils.int32_t(n) for n in (0, 3, 1)]  # for reading, into every cache, as data
     kind = ir.FunctionType(ir.VoidType(), [at.type] + [cgutils.int32_t] * 3)
@@ -68,9 +79,12 @@ def prefetch(builder: Any, array: Any, index: Any) -> None:
 def add_four(builder: Any, array: Any, row: Any, amounts: Any) -> None:
     four = ir.Constant(ir.VectorType(ir.DoubleType(), 4), None)
     for k in range(4):
-        four = builder.insert_element(four, builder.extract_value(amounts, k), cgutils.int32_t(k))
-    at = builder.gep(builder.bitcast(array.data, four.type.as_pointer()), [row])
-    builder.store(builder.fadd(builder.load(at, align=8), four), at, align=8)
+        amount = builder.extract_value(amounts, k)
+        four = builder.insert_element(four, amount, cgutils.int32_t(k))
+    rows = builder.bitcast(array.data, four.type.as_pointer())
+    at = builder.gep(rows, [row])
+    total = builder.fadd(builder.load(at, align=8), four)
+    builder.store(total, at, align=8)
 
 
 @returning(types.int64)
@@ -81,4 +95,5 @@ def claim(builder: Any, counter: Any, amount: Any) -> Any:
 @returning(types.float64)
 def call_at(builder: Any, address: Any, vector: Any) -> Any:
     kind = ir.FunctionType(ir.DoubleType(), [vector.data.type, cgutils.intp_t])
-    return builder.call(builder.inttoptr(address, kind.as_pointer()), [vector.data, vector.nitems])
+    function = builder.inttoptr(address, kind.as_pointer())
+    return builder.call(function, [vector.data, vector.nitems])

@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Callable
-from contextlib import suppress
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ from ..compiling.compiler import compiler
 from ..primitives import OF_A_VECTOR, Array, call_at
 
 SQUARED_ERROR, GINI, ENTROPY, MISCLASSIFICATION, CUSTOM = np.arange(5)
-CLASS_CRITERIA = {"gini": GINI, "entropy": ENTROPY, "misclassification": MISCLASSIFICATION}
 NO_TABLE = np.empty(0)
 
 
@@ -34,9 +32,12 @@ def n_log_n_table(weight: Array) -> Array:
 
 
 def own_impurity(criterion: Criterion, totals: Array, weight: float) -> float:
+    if criterion.halted[0]:
+        return np.nan
     for k in range(len(totals)):
-        criterion.shares[k] = min(max(totals[k] / weight, 0.0), 1.0)
-    return np.nan if criterion.halted[0] else call_at(criterion.address, criterion.shares)
+        share = totals[k] / weight
+        criterion.shares[k] = min(max(share, 0.0), 1.0)  # running sums may stray by rounding
+    return call_at(criterion.address, criterion.shares)
 
 
 class Callback:
@@ -45,21 +46,30 @@ class Callback:
     def __init__(self, function: Callable[[Array], float]) -> None:
         self.function = function
         self.error: BaseException | None = None  # exceptions cannot cross compiled code
-        self.code = self.slow = slow = OF_A_VECTOR(self.interpret)
+        self.interpreted = OF_A_VECTOR(self.interpret)
+        self.code = self.compile()
+        self.address = ctypes.cast(self.code, ctypes.c_void_p).value or 0
+
+    def compile(self) -> Any:
+        """Machine code that leaves any trouble to the interpreted function, which can report it."""
+        numba = compiler()
+        interpreted = self.interpreted
+        if numba is None:
+            return interpreted
 
         def fast(first: Any, size: int) -> float:
             try:
                 value = native(numba.carray(first, size))
             except Exception:
                 value = np.nan
-            return value if np.isfinite(value) else slow(first, size)
+            return value if np.isfinite(value) else interpreted(first, size)
 
-        if numba := compiler():
-            with suppress(Exception):  # any Python is allowed; what fails here runs interpreted
-                plain = getattr(function, "py_func", function)
-                native = numba.njit("float64(float64[::1])", error_model="numpy")(plain)
-                self.code = numba.cfunc("float64(CPointer(float64), int64)")(fast).ctypes
-        self.address = ctypes.cast(self.code, ctypes.c_void_p).value or 0
+        plain = getattr(self.function, "py_func", self.function)  # it may be numba's already
+        try:
+            native = numba.njit("float64(float64[::1])", error_model="numpy")(plain)
+            return numba.cfunc("float64(CPointer(float64), int64)")(fast).ctypes
+        except Exception:  # any Python is allowed
+            return interpreted
 
     def interpret(self, first: Any, size: int) -> float:
         if self.error is None:

@@ -4,26 +4,19 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from ..compiling.compiler import not_inlined
 from ..nodes import RIGHT, ROUTE, FlatTree, Node, Trees, tree_at
 from ..primitives import NONE, Array, prefetch, record, signed, unsigned
-from ..table.matrix import UNSEEN, Matrix, cell_of, value_at
-from ..table.sorting import copy_into
+from ..table.matrix import Matrix, cell_of, value_at
+from .halving import halve, test_of
 
 GROUP = record(node="i4", start="u4", stop="u4")  # the rows that wait at a node
 FEW_ROWS = 12  # a smaller group is faster walked than halved
-LARGEST_BLOCK, NO_TOTAL = 200_000, np.empty(0)
-
-
-class Test(NamedTuple):
-    """A copy of a node's test, which the processor can keep in its registers."""
-
-    column: int
-    threshold: float
-    missing: int
-    fallback: int
-    routes: Array
-    n_routes: int
-    first_route: int
+FEW_NODES = 32  # a smaller tree is faster swept
+WALKERS = 256  # how many rows walk at a time
+LEVELS_A_ROW = 32  # listing up to so many levels for each row costs less than searching for them
+LARGEST_BLOCK = 200_000
+NO_TOTAL = np.empty(0)
 
 
 class Descent(NamedTuple):
@@ -32,18 +25,28 @@ class Descent(NamedTuple):
     reached: Array  # the node where each row ends, in the last tree
     total: Array  # if it has columns, each row is given `rate` times the value of each such node
     rate: float
-    rows: Array
-    spare: tuple[Array, Array]
-    groups: Array
+    rows: Array  # of one block, group by group
+    spare: Array
+    sides: Array
+    groups: Array  # a stack
     routes: Array
 
     @classmethod
     def of(cls, x: Matrix, start: Array = NO_TOTAL, rate: float = 1.0) -> Self:
-        n, total = min(x.n_rows, LARGEST_BLOCK), np.empty((x.n_rows, len(start)))
+        """Every row's total begins at `start`."""
+        total = np.empty((x.n_rows, len(start)))
         total[:] = start
-        rows, spare, sides = np.empty((3, n), np.uint32)
-        groups, routes = np.empty(64, GROUP), np.empty(min(32 * n, 2**16), ROUTE)
-        return cls(np.empty(x.n_rows, np.intp), total, rate, rows, (spare, sides), groups, routes)
+        n_rows = min(x.n_rows, LARGEST_BLOCK)
+        return cls(
+            reached=np.empty(x.n_rows, np.intp),
+            total=total,
+            rate=rate,
+            rows=np.empty(n_rows, np.uint32),
+            spare=np.empty(n_rows, np.uint32),
+            sides=np.empty(n_rows, np.uint32),
+            groups=np.empty(64, GROUP),
+            routes=np.empty(min(LEVELS_A_ROW * n_rows, 2**16), ROUTE),
+        )
 
 
 def block_size(trees: Trees) -> int:
@@ -51,135 +54,142 @@ def block_size(trees: Trees) -> int:
     return min(2000 + 8 * len(trees.nodes) // trees.n_trees, LARGEST_BLOCK)
 
 
-def is_level(node: Node, value: float) -> bool:
-    """Whether a value must be looked up. A known level of an ordered category need not be."""
-    return node.n_routes > 0 or value == UNSEEN
+def descend(branch_taken: Any, trees: Trees, x: Matrix, room: Descent) -> None:
+    """A block of rows goes through all the trees while it is in the cache."""
+    size = block_size(trees)
+    for first in range(0, x.n_rows, size):
+        block = range(first, min(first + size, x.n_rows))
+        for b in range(trees.n_trees):
+            tree = tree_at(trees, b)
+            if len(tree.nodes) < FEW_NODES and len(tree.routes) == 0 and x.row_step == 1:
+                sweep(branch_taken, tree, x, block, room.reached[first : block.stop])
+            else:
+                rows = follow_groups(branch_taken, tree, x, block, room)
+                for i in range(0, len(rows), WALKERS):
+                    walk(branch_taken, tree, x, rows[i : i + WALKERS], room.reached)
+            if room.total.size > 0:
+                add_values(tree, b, block, room)
 
 
-def branch_of_level(routes: Array, node: Node, value: float) -> int:
-    """The branch listed for a level; for one that this node never met, its fallback."""
-    low, size, level = signed(node.first_route), signed(node.n_routes), int(min(value, 2.0**31))
-    if level < size and routes[unsigned(low + level)].level == level:  # no lower level is absent
-        return signed(routes[unsigned(low + level)].branch)
-    while size > 1:  # a binary search, with a mask for the `if` that could not be predicted
-        half = size >> 1
-        low += half & signed(routes[unsigned(low + half)].level) - level - 1 >> 63
-        size -= half
-    return signed(routes[low].branch) if size and routes[low].level == level else node.fallback
+def sweep(branch_taken: Any, tree: FlatTree, x: Matrix, block: range, reached: Array) -> None:
+    """Put every test to every row. In a small tree that is faster, as several go at once."""
+    reached[:] = 0
+    for t, node in enumerate(tree.nodes):
+        if node.n_children == 0:
+            continue
+        test = test_of(node, tree.routes, 0)
+        first_child = node.first_child
+        values = x.cells[cell_of(x, block.start, node.column) :]
+        for i in range(len(reached)):
+            branch = branch_taken(test, test, values[i])
+            # Arithmetic serves several rows an instruction, where `and` and `if` are twice as slow.
+            moves = (reached[i] == t) & (branch != NONE)
+            reached[i] += (first_child + branch - t) * moves
 
 
-def test_of(node: Node, routes: Array, n_routes: int) -> Test:
-    return Test(node.column, node.threshold, node.missing, node.fallback, routes, n_routes, 0)
-
-
-def routes_of(tree: FlatTree, node: Node, room: Array) -> Array:
-    """A node's routes. Given the room, absent levels are listed too, which saves the search."""
-    met = tree.routes[node.first_route : node.first_route + node.n_routes]
-    if not len(met) or met[-1].level >= len(room):
-        return met
-    for level in range(met[-1].level + 1):
-        room[level].level, room[level].branch = level, node.fallback
-    for route in met:
-        room[route.level] = route
-    return room[: met[-1].level + 1]
-
-
-def halve_apart(
-    branch_taken: Any, test: Test, x: Matrix, rows: Array, middle: int, room: Any
-) -> int:
-    """Put first the rows whose branches are below `middle`, and count them. Note each side."""
-    (spare, sides), n_low, n_high = room, unsigned(0), unsigned(0)
-    values, step = x.cells[cell_of(x, 0, test.column) :], unsigned(x.row_step)
-    if len(rows) and (rows[-1] - rows[0]) * step > 16 * len(rows):  # too far apart to be foreseen
-        for row in rows:
-            prefetch(values, row * step)
-    for i in range(len(rows)):
-        row = rows[i]
-        high = unsigned(branch_taken(test, test, values[row * step]) >= middle)
-        rows[n_low], spare[n_high], sides[i] = row, row, high  # cheaper than an unpredictable `if`
-        n_low, n_high = n_low + (unsigned(1) - high), n_high + high
-    copy_into(rows[n_low:], spare[:n_high])
-    return signed(n_low)
-
-
-def follow_groups(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, room: Descent) -> Array:
+def follow_groups(
+    branch_taken: Any, tree: FlatTree, x: Matrix, block: range, room: Descent
+) -> Array:
     """Halve each node's rows while they are many. Return those that have further to go."""
-    groups, n_groups, n_going = room.groups, 1, unsigned(0)
     for i in range(len(block)):
         room.rows[i] = block.start + i
-    groups[0].node, groups[0].start, groups[0].stop = 0, 0, len(block)
-    while n_groups:
-        group, low = groups[n_groups - 1], groups[n_groups]
-        node, rows = tree.nodes[group.node], room.rows[group.start : group.stop]
+    groups = room.groups
+    groups[0].node = 0
+    groups[0].start = 0
+    groups[0].stop = len(block)
+    n_groups = 1
+    n_going = unsigned(0)
+    while n_groups > 0:
+        group = groups[n_groups - 1]
+        node = tree.nodes[group.node]
+        rows = room.rows[group.start : group.stop]
         has_two_ways = node.n_children == 2 and node.fallback != NONE
         if len(rows) < FEW_ROWS or not has_two_ways or n_groups + 1 == len(groups):
+            step = unsigned(1 if node.n_children > 0 else 0)  # a row in a leaf is not listed
             for row in rows:  # groups end from left to right, so none that waits is overwritten
-                room.reached[row], room.rows[n_going] = group.node, row
-                n_going += unsigned(node.n_children > 0)
+                room.reached[row] = group.node
+                room.rows[n_going] = row
+                n_going += step
             n_groups -= 1
             continue
         for k in range(3):  # two children lie across that many cache lines
             prefetch(tree.nodes, node.first_child + k)
-        routes = routes_of(tree, node, room.routes[: 32 * len(rows)])
+        routes = routes_of(tree, node, room.routes[: LEVELS_A_ROW * len(rows)])
         test = test_of(node, routes, len(routes))
-        n_low = halve_apart(branch_taken, test, x, rows, RIGHT, room.spare)
-        low.node, low.start, low.stop = node.first_child, group.start, group.start + n_low
-        group.node, group.start, n_groups = node.first_child + RIGHT, low.stop, n_groups + 1
+        n_left = halve(branch_taken, test, x, rows, RIGHT, room.spare, room.sides)
+        left = groups[n_groups]
+        left.node = node.first_child
+        left.start = group.start
+        left.stop = group.start + n_left
+        group.node = node.first_child + RIGHT  # the rest stay on the stack, under those
+        group.start = left.stop
+        n_groups += 1
     return room.rows[:n_going]
 
 
-def walk_apart(branch_taken: Any, tree: FlatTree, x: Matrix, rows: Array, reached: Array) -> None:
+@not_inlined
+def walk(branch_taken: Any, tree: FlatTree, x: Matrix, rows: Array, reached: Array) -> None:
     """Each row takes a step in turn, so that their waits for memory overlap."""
-    nodes, n_moving = tree.nodes, len(rows)
-    while n_moving:
-        batch, n_moving = rows[:n_moving], 0
-        for row in batch:
-            node = nodes[unsigned(reached[row])]
+    n_moving = len(rows)
+    while n_moving > 0:
+        n_moved = 0
+        for row in rows[:n_moving]:
+            node = tree.nodes[unsigned(reached[row])]
             branch = branch_taken(tree, node, value_at(x, row, node.column))
             if branch != NONE:
-                reached[row], rows[unsigned(n_moving)] = node.first_child + branch, row
-                n_moving += 1
-                prefetch(nodes, node.first_child + branch)
-        batch, n_moving = rows[:n_moving], 0
-        for row in batch:  # drop the rows that have reached a leaf
-            node, rows[unsigned(n_moving)] = nodes[unsigned(reached[row])], row
-            n_moving += node.n_children > 0
+                child = node.first_child + branch
+                reached[row] = child
+                rows[unsigned(n_moved)] = row
+                n_moved += 1
+                prefetch(tree.nodes, child)
+        n_moving = 0
+        for row in rows[:n_moved]:
+            node = tree.nodes[unsigned(reached[row])]
+            rows[unsigned(n_moving)] = row
+            n_moving += node.n_children > 0  # drops a row in a leaf, with no jump to mispredict
             prefetch(x.cells, cell_of(x, row, node.column))
 
 
-def sweep(branch_taken: Any, tree: FlatTree, x: Matrix, block: Any, reached: Array) -> None:
-    """Put every test to every row. In a small tree that is faster, as several go at once."""
-    reached[:] = 0
-    for t, node in enumerate(tree.nodes):
-        if node.n_children:
-            test, first_child = test_of(node, tree.routes, 0), node.first_child
-            values = x.cells[cell_of(x, block.start, node.column) :]
-            for i in range(len(reached)):
-                branch = branch_taken(test, test, values[i])
-                moves = (reached[i] == t) & (branch != NONE)
-                reached[i] = first_child + branch if moves else reached[i]
-
-
-def add_values(tree: FlatTree, b: int, block: Any, room: Descent) -> None:
+def add_values(tree: FlatTree, b: int, block: range, room: Descent) -> None:
     """Trees with fewer values than the total has columns take those columns in turn."""
-    width, reached = tree.value.shape[1], room.reached[block.start : block.stop]
-    total = room.total[block.start : block.stop, b * width % room.total.shape[1] :]
+    width = tree.value.shape[1]
+    first_column = (b * width) % room.total.shape[1]
+    total = room.total[block.start : block.stop, first_column:]
+    reached = room.reached[block.start : block.stop]
     for k in range(width):
         for i in range(len(reached)):
             total[i, k] += room.rate * tree.value[unsigned(reached[i]), k]
 
 
-def descend(branch_taken: Any, trees: Trees, x: Matrix, room: Descent) -> None:
-    """A block of rows goes through all the trees while it is in the cache."""
-    for first in range(0, x.n_rows, block_size(trees)):
-        block = range(first, min(first + block_size(trees), x.n_rows))
-        for b in range(trees.n_trees):
-            tree = tree_at(trees, b)
-            if len(tree.nodes) < 32 and len(tree.routes) == 0 and x.row_step == 1:
-                sweep(branch_taken, tree, x, block, room.reached[first : block.stop])
-            else:
-                rows = follow_groups(branch_taken, tree, x, block, room)
-                for i in range(0, len(rows), 256):
-                    walk_apart(branch_taken, tree, x, rows[i : i + 256], room.reached)
-            if room.total.size:
-                add_values(tree, b, block, room)
+def branch_of_level(routes: Array, node: Node, value: float) -> int:
+    """The branch listed for a level; for one that this node never met, its fallback."""
+    if node.n_routes == 0:
+        return node.fallback
+    level = int(min(value, 2.0**31))  # an unseen level is infinite
+    low = signed(node.first_route)
+    size = signed(node.n_routes)
+    if level < size and routes[unsigned(low + level)].level == level:  # no lower level is absent
+        return signed(routes[unsigned(low + level)].branch)
+    while size > 1:  # a binary search, with a mask for the `if` that could not be predicted
+        half = size >> 1
+        middle_level = signed(routes[unsigned(low + half)].level)
+        mask = (middle_level - level - 1) >> 63  # all ones if middle_level <= level, else zero
+        low += half & mask
+        size -= half
+    if routes[low].level == level:
+        return signed(routes[low].branch)
+    return node.fallback
+
+
+def routes_of(tree: FlatTree, node: Node, room: Array) -> Array:
+    """A node's routes. Given the room, absent levels are listed too, which saves the search."""
+    met = tree.routes[node.first_route : node.first_route + node.n_routes]
+    if len(met) == 0 or met[-1].level >= len(room):
+        return met
+    n_levels = met[-1].level + 1
+    for level in range(n_levels):
+        room[level].level = level
+        room[level].branch = node.fallback
+    for route in met:
+        room[route.level] = route
+    return room[:n_levels]

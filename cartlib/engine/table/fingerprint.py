@@ -1,14 +1,16 @@
 """A number by which to recognise the training data. Files hold it, so it must never change."""
 
 from ..compiling.compiler import compiled
-from ..primitives import Array, unsigned
-from .matrix import Matrix, value_at
-from .sorting import GOLDEN, bits_of, sortable
+from ..primitives import GOLDEN, Array, unsigned
+from .matrix import Matrix, bits_of, sortable, value_at
 
 
 def stir(state: int, value: float) -> int:
-    state = unsigned(state ^ unsigned(bits_of(sortable(value))))
-    return unsigned((state ^ state >> unsigned(32)) * unsigned(GOLDEN))
+    """Take one more value into a hash."""
+    bits = unsigned(bits_of(sortable(value)))
+    state = unsigned(state ^ bits)
+    folded = state ^ (state >> unsigned(32))
+    return unsigned(folded * unsigned(GOLDEN))
 
 
 @compiled
@@ -19,5 +21,6 @@ def fingerprint(x: Matrix, y: Array, weight: Array) -> float:
         state = unsigned(1)
         for j in range(x.n_columns):
             state = stir(state, value_at(x, row, j))
-        total += weight[row] * (1 + stir(state, y[row]) / 2.0**64)
+        state = stir(state, y[row])
+        total += weight[row] * (1 + state / 2.0**64)
     return total
