@@ -8,8 +8,9 @@ import venv
 
 from .lectures import ROOT
 
-QUICK = "brute_force defaults edge_cases information misreading plots reading reference words"
-QUICK += " editing rare_classes saving"
+QUICK = "brute_force edge_cases information misreading plots reading reference words"
+QUICK += " editing rare_classes saving level_means"
+QUICK += " mismatches screening categories runaway ensemble_options"
 
 
 def check(name: str, requirements: list[str]) -> None:
