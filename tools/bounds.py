@@ -8,9 +8,25 @@ import venv
 
 from .lectures import ROOT
 
-QUICK = "brute_force edge_cases information misreading plots reading reference words"
-QUICK += " editing rare_classes saving level_means"
-QUICK += " mismatches screening categories runaway ensemble_options"
+QUICK = [  # under tests/library
+    "trees/test_brute_force.py",
+    "trees/test_categories.py",
+    "trees/test_editing.py",
+    "trees/test_information.py",
+    "trees/test_rare_classes.py",
+    "trees/test_reference.py",
+    "trees/test_runaway.py",
+    "ensembles/test_ensemble_options.py",
+    "ensembles/test_level_means.py",
+    "inputs/test_edge_cases.py",
+    "inputs/test_mismatches.py",
+    "inputs/test_misreading.py",
+    "inputs/test_reading.py",
+    "inputs/test_screening.py",
+    "export/test_plots.py",
+    "export/test_saving.py",
+    "export/test_words.py",
+]
 
 
 def check(name: str, requirements: list[str]) -> None:
@@ -19,7 +35,7 @@ def check(name: str, requirements: list[str]) -> None:
     python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
     install = ["install", "-q", "-U", "--upgrade-strategy", "eager", "--only-binary", ":all:"]
     testing = ["ipython", "nbval", "pytest", "pytest-timeout", "pytest-xdist"]
-    tests = [f"tests/test_{file}.py" for file in QUICK.split()]
+    tests = [f"tests/library/{file}" for file in QUICK]
     print(f"With the {name} versions:", flush=True)
     for step in (
         ["-m", "pip", *install, *requirements, *testing],

@@ -15,7 +15,7 @@ from jupyter_client.manager import start_new_kernel
 import cartlib
 from cartlib import ClassificationTree, ID3Tree, RegressionTree
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 FIT = """
 import cartlib
 tree = cartlib.ClassificationTree().fit([[1], [2], [3], [4]], list("aabb"))

@@ -128,7 +128,7 @@ def test_the_functions_shown_fit_on_a_slide(notebook):
 
 
 def test_the_books_training_half_is_the_reference_one():
-    case = json.loads((Path(__file__).parent / "reference/hitters_islr_train.json").read_text())
+    case = json.loads((Path(__file__).parents[1] / "reference/hitters_islr_train.json").read_text())
     assert (
         np.loadtxt(NOTEBOOKS / "backstage/islr_training_rows.txt").tolist() == case["data"]["rows"]
     )

@@ -11,7 +11,7 @@ import pytest
 
 import cartlib
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 def test_the_data_sets():

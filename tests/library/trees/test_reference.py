@@ -9,7 +9,7 @@ from sklearn.model_selection import PredefinedSplit
 
 import cartlib
 
-FOLDER = Path(__file__).parent / "reference"
+FOLDER = Path(__file__).parents[2] / "reference"
 LOADERS = {
     "Hitters.csv": cartlib.load_hitters,
     "Heart.csv": cartlib.load_heart,

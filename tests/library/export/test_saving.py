@@ -19,7 +19,7 @@ from sklearn.model_selection import KFold
 import cartlib
 from cartlib import ClassificationTree, ID3Tree, RandomForestClassifier, RegressionTree
 
-KEPT = Path(__file__).parent / "saved" / "version_1"
+KEPT = Path(__file__).parents[2] / "saved" / "version_1"
 X, Y = every_kind(60, 0)
 NEW, _ = every_kind(40, 1, 0.2)
 LABELS = pd.Series(np.array(["a", "b", "c"])[np.digitize(Y, [-1, 1])], name="grade")

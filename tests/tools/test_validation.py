@@ -71,8 +71,8 @@ def test_a_wrong_stored_output_fails(copy):
 def test_what_nbval_misses_fails_too(copy, sides, old, new, test):
     for side in sides:
         replace(copy / f"notebooks/{LECTURE}.{side}", old, new)
-    report = failures(copy, "tests/test_lectures.py", "-k", LECTURE)
-    assert f"FAILED tests/test_lectures.py::{test}" in report
+    report = failures(copy, "tests/course/test_lectures.py", "-k", LECTURE)
+    assert f"FAILED tests/course/test_lectures.py::{test}" in report
     assert "python3 course.py refresh 01" in report and "python3 course.py update" in report
 
 
@@ -82,7 +82,15 @@ def test_a_students_reruns_and_own_files_fail_nothing(copy):
     for side in ("py", "ipynb"):
         (copy / f"notebooks/{LECTURE}-Copy1.{side}").write_text("unfinished")
     chosen = "-k", "(cell_was_run or equal_cells) or Copy1 or churn"
-    command = [sys.executable, "-m", "pytest", "-q", "notebooks", "tests/test_lectures.py", *chosen]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "notebooks",
+        "tests/course/test_lectures.py",
+        *chosen,
+    ]
     subprocess.run(command, cwd=copy, env=os.environ | {"PYTHONPATH": str(copy)}, check=True)
 
 
