@@ -55,8 +55,11 @@ class Estimator(BaseEstimator):
     def save(self, path: Any) -> None:
         """Write the fitted model as JSON, for `cartlib.load`. A failure changes no file."""
         parameters = self.get_params(deep=False)
-        saved = Saved(estimator=type(self).__name__, parameters=parameters, model=self.model_)
-        write_file(saved, path)
+        try:
+            saved = Saved(estimator=type(self).__name__, parameters=parameters, model=self.model_)
+            write_file(saved, path)
+        except (ValueError, LookupError) as error:
+            raise ValueError(f"This model cannot be saved: {error}") from error
 
     @property
     def n_features_in_(self) -> int:

@@ -15,11 +15,8 @@ from .values import check
 
 
 def write_file(saved: Saved, path: str | os.PathLike[str]) -> None:
-    try:
-        stored = stored_model(saved)
-        read_model(stored)  # write nothing that would not load
-    except (ValueError, LookupError) as error:
-        raise ValueError(f"This model cannot be saved: {error}") from error
+    stored = stored_model(saved)
+    read_model(stored)  # write nothing that would not load
     model = json.dumps(stored, allow_nan=False, separators=(",", ":")).encode()
     version = version_of(stored)
     head = f'{{"format":"cartlib","version":{version},"checksum":"{checksum(model)}","model":'
