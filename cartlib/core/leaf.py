@@ -58,7 +58,7 @@ def set_residuals(tree: GrowingTree, node: Node, mean: float, drift: float) -> f
         rss += weight * residual * residual
     node.weight = total_weight
     node.risk = rss
-    return total / total_weight
+    return total / node.weight
 
 
 def all_equal(y: Array, rows: Array) -> bool:
