@@ -43,7 +43,8 @@ def check(name: str, requirements: list[str]) -> None:
         ["-m", "pytest", "-q", "-n", "2", *tests],
     ):
         own_cache = os.environ | {"NUMBA_CACHE_DIR": str(folder / "compiled")}
-        if status := subprocess.call([python, *step], cwd=ROOT, env=own_cache):
+        status = subprocess.call([python, *step], cwd=ROOT, env=own_cache)
+        if status != 0:
             sys.exit(status)
 
 

@@ -31,39 +31,53 @@ OPPOSITE = {
 # The lectures to try first, for a quick verdict; all the others follow.
 FIRST = {"impurity": "05", "information": "06 07", "id3": "07", "prune": "04", "validate": "05 12"}
 FIRST |= {"forest": "10", "boost": "10", "luck": "10", "tree": "00 08", "scan": "03 00"}
+FIRST |= {"bins": "10", "chance": "10", "levels": "08", "candidates": "03 07"}
+# No lecture's output depends on these, so they are left to the library's tests.
+NOT_IN_LECTURES = {"lucky_errors", "lucky_bits", "subsample"}
 # For those with no sign, or whose last is in a tolerance or a side case: what to replace.
 BY_HAND = {
-    "Tree.apply": ("return room.reached", "return room.reached // 2"),
-    "total_of": ("return room.total", "return room.total / 2"),
+    "Tree.apply": ("return descent.reached", "return descent.reached // 2"),
+    "total_of": ("return descent.total", "return descent.total / 2"),
     "Tree.predict": ("self.apply(x)", "self.apply(x) // 2"),
     "Tree.gain_by_column": ("splits['gain']", "splits['weight']"),
-    "scan": ("range(order.n_cuts)", "range(order.n_cuts // 2)"),
-    "merit_of": ("(option.gain,", "(-option.gain,"),
     "class_shares": ("totals / totals.sum", "totals * totals.sum"),
-    "luck_per_level": ("return 2 * p", "return 0 * p"),
-    "split_gain": ("return rss_decrease", "return -rss_decrease"),
-    "better_cut": ("gain - price", "-gain - price"),
-    "choose_split": (
-        "n_more = (no_split(), 0, tree.limits.max_features)",
-        "n_more = (no_split(), 0, 1)",
-    ),
-    "n_turns": ("return 2 if", "return 1 if"),
-    "out_of_bag": ("weight == 0", "weight > 0"),
     "majority": ("argmax", "argmin"),
+    "tolerance": ("TIE *", "0.1 *"),
+    "scan": ("range(order.n_cuts)", "range(order.n_cuts // 2)"),
+    "split_gain": ("return rss_decrease", "return -rss_decrease"),
+    "no_split": ("-np.inf", "50.0"),
     "best_split": ("in columns", "in columns[:1]"),
+    "choose_split": ("n_more = tree.limits.max_features", "n_more = 1"),
+    "better_cut": ("cut, gain - price", "cut, -gain - price"),
+    "gain_to_beat": (
+        "    if price:",
+        "    if best.column != NONE:\n        return np.inf\n    if price:",
+    ),
+    "n_turns": ("else 2", "else 1"),
+    "sort_levels": ("level.mean / scale", "0.0"),
+    "luck_per_level": ("return 2 * p", "return 0 * p"),
+    "draw_columns": ("if n_more < len(columns)", "if False"),
+    "one_column": ("drawn[0] = j", "drawn[0] = j\n    drawn = drawn[:0]"),
+    "accept": ("tree.nodes[offer.leaf]))", "tree.nodes[offer.leaf]))[:1]"),
+    "search_leaf": ("if worth_making", "if not worth_making"),
+    "links_of": ("return links", "links['alpha'] *= 2\n    return links"),
+    "split_below": ("1 - TIE / 2", "2 - TIE / 2"),
+    "losses_when_pruned": ("alphas.searchsorted", "(2 * alphas).searchsorted"),
     "entropy_of_counts": ("counts.sum()", "counts.sum() + 1"),
-    "links_of": ("1 - TIE / 2", "2 - TIE / 2"),
-    "losses_when_pruned": ("value), alphas", "value), 2 * alphas"),
-    "loss_of": ("y != walk", "y == walk"),
+    "levels_with_branches": ("weights=tree.weight)", "weights=tree.weight) * 0"),
+    "merit_of": ("return option.gain\n", "return -option.gain\n"),
     "branch_out": ("return children(tree, node)", "return children(tree, node)[:1]"),
+    "bootstrap": ("np.bincount(drawn", "np.bincount(rows"),
+    "draw_by_weight": ("size=len(rows))]", "size=len(rows) // 2)]"),
     "samples": ("bootstrap(weight, rng)", "bootstrap(weight, np.random.default_rng(seed))"),
-    "Stage.fitted_values": ("tree.value", "-tree.value"),
+    "seeds_of_trees": ("range(first, first + n_trees)", "[first] * n_trees"),
+    "out_of_bag": ("weight == 0", "weight > 0"),
     "SquaredError.best_constant": ("np.average", "-np.average"),
     "SquaredError.prediction": ("return score", "return score / 2"),
-    "SquaredError.with_best_steps": (
-        "return stage",
-        "return stage._replace(trees=[t._replace(value=-t.value) for t in stage.trees])",
-    ),
+    "SquaredError.with_best_steps": ("return tree", "return tree._replace(value=-tree.value)"),
+    "targets_of": ("np.array([y])", "np.array([1 - y])"),
+    "set_common_values_apart": ("max_bins - 1", "1"),
+    "count_options": ("attributes))", "attributes)) // 2"),
 }
 
 
@@ -182,7 +196,8 @@ def main(chosen: list[str]) -> None:
     names = []
     for file in sorted(ROOT.glob("cartlib/core/*.py")):
         for name in functions(ast.parse(file.read_text("utf-8"))):
-            if not chosen or name in chosen or file.stem in chosen:
+            is_chosen = not chosen or name in chosen or file.stem in chosen
+            if is_chosen and name not in NOT_IN_LECTURES:
                 files.append(file)
                 names.append(name)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
