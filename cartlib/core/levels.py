@@ -44,28 +44,31 @@ def sort_levels(tree: GrowingTree, node: Node, order: Order, levels: Array) -> O
     for level in levels:
         from_0_to_2 = level.mean / scale + 1
         # The odd offset keeps round fractions away from the steps between whole numbers.
-        level.rank = int(from_0_to_2 * (2**31 - 2) + 0.37)
+        level.key = int(from_0_to_2 * (2**31 - 2) + 0.37)
     return order_of_levels(tree, order, levels)
 
 
 def set_routes(tree: GrowingTree, order: Order, cut: int) -> None:
-    """List in `tree.routes` the side of each level at this cut. The first level goes left."""
+    """List in `tree.routes` the side of each level at this cut. The lowest rank goes left."""
     moved = order.entries[: cut + 1]  # a level may move to and fro; its last move counts
-    first_level = rank_at(order, 0)
+    lowest_level = rank_at(order, 0)
     for entry in order.entries:
-        first_level = min(first_level, entry.rank)
-    first_is_out = False
+        lowest_level = min(lowest_level, entry.rank)
+    lowest_is_out = False
     for entry in moved:
-        if entry.rank == first_level:
-            first_is_out = moves_out(order, entry)
+        if entry.rank == lowest_level:
+            lowest_is_out = moves_out(order, entry)
     for entry in order.entries:
         tree.routes[entry.rank].level = entry.rank
-        tree.routes[entry.rank].branch = RIGHT if first_is_out else LEFT
+        tree.routes[entry.rank].branch = RIGHT if lowest_is_out else LEFT
     for entry in moved:
-        is_with_first = moves_out(order, entry) == first_is_out
-        tree.routes[entry.rank].branch = LEFT if is_with_first else RIGHT
+        is_with_lowest = moves_out(order, entry) == lowest_is_out
+        tree.routes[entry.rank].branch = LEFT if is_with_lowest else RIGHT
 
 
 def moves_out(order: Order, entry: Any) -> bool:
-    """Whether this move takes a level out of those that the scan began with, or back to them."""
+    """Whether this move takes a level out of those that the scan began with, or back to them.
+
+    Only `every_subset` moves a level back, by adding a copy of it with negative counts.
+    """
     return order.items[entry.item].n_rows > 0

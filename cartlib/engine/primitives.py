@@ -74,7 +74,7 @@ def rarely(condition: bool) -> bool:
 
 
 def prefetch(array: Array, index: int) -> None:
-    """Start fetching `array[index]` from memory, to be read soon."""
+    """Start fetching `array[index]` from memory. It is only a hint, so any index is harmless."""
 
 
 def add_four(array: Array, row: int, amounts: tuple[float, float, float, float]) -> None:

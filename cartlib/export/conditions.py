@@ -70,7 +70,7 @@ class Branches:
     """The conditions along a tree's branches.
 
     `exact` ones route any row as the tree does. The others are shorter, and route the training
-    rows: they round thresholds, and leave out what the tree never met.
+    rows: they leave room to round thresholds, and omit what the tree never met.
     """
 
     def __init__(self, model: Model, exact: bool = False) -> None:

@@ -26,8 +26,8 @@ class Field(NamedTuple):
     name: str
     column: Column
     holds: str  # in words, for the message of a fault
-    reading: Reading
-    null_if_missing: str
+    reading: Reading  # the SQL for its value, and for a cell that cannot be read
+    null_if_missing: str  # an SQL expression
     levels: list[list[str]]  # the literals that stand for each level
     gaps: list[str]  # the literals that stand for a missing value
 
@@ -80,7 +80,7 @@ def field_of(model: Model, j: int, dialect: Dialect) -> Field:
         reading = dialect.read_date(cell)
     elif column.kind == "duration":
         holds = "durations"
-        reading = dialect.read_presence(cell)
+        reading = dialect.read_presence(cell)  # of their tests, only "is missing" is allowed
     elif not column.levels:
         holds = "numbers"
         reading = dialect.read_number(cell, single=was_fitted_on_singles(model, j))

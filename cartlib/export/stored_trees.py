@@ -12,7 +12,7 @@ from .values import check, encode, numbers
 
 THRESHOLDS = {  # for each kind of column, the least and the greatest that can be printed
     "number": (-1.797e308, np.inf),
-    "date": (-6.2e16, 2.534e17),
+    "date": (-6.2e16, 2.534e17),  # microseconds: about the years 5 to 9999
     "duration": (-9e18, 9e18),
     "boolean": (0, np.inf),
     "ordered": (0, np.inf),
@@ -21,7 +21,9 @@ THRESHOLDS = {  # for each kind of column, the least and the greatest that can b
 
 
 class StoredList(NamedTuple):
-    field: str  # of a node
+    """The bounds lie beyond all that `fit` gives, and short of overflowing a field or a sum."""
+
+    field: str  # of a node; engine/nodes.py explains each
     low: float
     high: float
 

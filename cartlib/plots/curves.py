@@ -11,7 +11,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from ..export.wording import number_text, value_text
 from ..model import Model
 from .arguments import model_of
-from .style import BLUE, GREY, ORANGE, RED, as_typed, new_axes
+from .style import BLUE, GREY, ORANGE, RED, literal_style, new_axes
 
 
 def plot_cuts(
@@ -41,7 +41,7 @@ def plot_cuts(
     ax.plot(threshold, least_cost, "o", color=RED, markersize=9, label=f"best: {text}")
 
     cost_name = "RSS" if model.classes is None else "rows × impurity"
-    ax.set_xlabel(f"threshold on {name}", **as_typed(name))
+    ax.set_xlabel(f"threshold on {name}", **literal_style(name))
     ax.set_ylabel(f"{cost_name} after the split")
     ax.legend(frameon=False)
     return ax

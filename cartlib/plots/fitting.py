@@ -9,7 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import BboxBase
 
-from .style import DPI, as_typed
+from .style import DPI, literal_style
 
 POINTS_PER_INCH = 72
 LONGEST_WORD = 44  # letters; a longer one is broken
@@ -39,7 +39,7 @@ def text_size(text: str, font_size: float, bold: bool = False) -> Size:
     """The room that some text takes."""
     figure = Figure(figsize=(0.1, 0.1), dpi=DPI)
     renderer = FigureCanvasAgg(figure).get_renderer()
-    artist = figure.text(0, 0, text, size=font_size, **as_typed(text, bold=bold))
+    artist = figure.text(0, 0, text, size=font_size, **literal_style(text, bold=bold))
     return in_points(artist.get_window_extent(renderer), DPI)
 
 

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from ..engine import Array
 from ..export.wording import value_text
 from .fitting import NO_SIZE, Size, in_points, text_size, wrapped
-from .style import as_typed, class_colours
+from .style import class_colours, literal_style
 
 MAX_CLASSES = 12  # more get no key
 MAX_COLUMNS = 6
@@ -47,5 +47,5 @@ def class_legend(
         borderaxespad=0.2,
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, **as_typed(name))
+        text.set(text=name, **literal_style(name))
     return in_points(legend.get_window_extent(), ax.figure.dpi)

@@ -101,7 +101,7 @@ def draw_colour_bar(ax: Axes, model: Model, targets: Array) -> None:
     """The key to the colours of means. It ends where the targets do: no salary is negative."""
     scale = ScalarMappable(style.mean_scale(model), style.MEANS)
     bar = ax.figure.colorbar(scale, ax=ax, aspect=30, pad=0.02)
-    bar.set_label(model.target_name, **style.as_typed(model.target_name))
+    bar.set_label(model.target_name, **style.literal_style(model.target_name))
     if len(targets) and targets.min() < targets.max():
         low, high = np.clip(bar.ax.get_ylim(), targets.min(), targets.max())
         bar.ax.set_ylim(low, high)

@@ -11,7 +11,7 @@ from ..engine import NONE, Array, Matrix
 from ..export.wording import value_text
 from ..inputs.schema import Column
 from ..model import Model
-from .style import as_typed
+from .style import literal_style
 
 MAX_REGIONS = 50_000
 MAX_NAMED_LEVELS = 16  # on one axis
@@ -119,7 +119,7 @@ def label_axes(ax: Axes, model: Model, plane: Plane) -> None:
     if plane.up.column != NONE:
         label_axis(ax.yaxis, model, plane.up.column)
     elif plane.target_is_up:
-        ax.set_ylabel(model.target_name, **as_typed(model.target_name))
+        ax.set_ylabel(model.target_name, **literal_style(model.target_name))
     else:
         ax.set_yticks([])
 
@@ -127,12 +127,12 @@ def label_axes(ax: Axes, model: Model, plane: Plane) -> None:
 def label_axis(axis: Axis, model: Model, j: int) -> None:
     name = model.schema.name(j)
     column = model.schema.columns[j]
-    axis.set_label_text(name, **as_typed(name))
+    axis.set_label_text(name, **literal_style(name))
     if column.kind == "number":
         axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         return
     ticks, names = named_ticks(axis, column)
-    look = as_typed(*names)
+    look = literal_style(*names)
     longest = max(len(text) for text in names)
     if isinstance(axis, XAxis) and len(names) * longest > LETTERS_ACROSS:
         look.update(rotation=45, ha="right", rotation_mode="anchor")

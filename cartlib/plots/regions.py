@@ -15,7 +15,7 @@ from ..model import Model
 from .fitting import axes_size, text_size
 from .output import IF_IT_FITS
 from .plane import Dimension, Plane, Span
-from .style import INK, as_typed, class_colours, tint
+from .style import INK, class_colours, literal_style, tint
 
 CROWD = 200  # regions; more have faint borders and no labels
 MAX_STEPS = 500
@@ -164,5 +164,5 @@ def write_label(ax: Axes, text: str, spot: Array) -> None:
         va="center",
         bbox=dict(boxstyle="round,pad=0.2", facecolor="white", edgecolor="none", alpha=0.85),
         gid=IF_IT_FITS,
-        **as_typed(text, bold=True),
+        **literal_style(text, bold=True),
     )

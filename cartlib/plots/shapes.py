@@ -11,7 +11,7 @@ from ..engine import Array
 from ..model import Model
 from .boxes import Box
 from .layout import DROP, FONT, LIFT, PAD, SMALL, STRIP, Frame, Layout
-from .style import FAINT, GREY, INK, RED, as_typed, class_colours
+from .style import FAINT, GREY, INK, RED, class_colours, literal_style
 
 WIDEST_EDGE = 14  # points, for an edge that all the rows take
 THINNEST_EDGE = 1.1
@@ -72,7 +72,7 @@ def draw_words(ax: Axes, box: Box, frame: Frame, has_strip: bool) -> None:
 
     def write(text: str, y: float, bold: bool = False, **look: Any) -> None:
         if text:
-            look |= as_typed(text, bold=bold)
+            look |= literal_style(text, bold=bold)
             ax.text(frame.x, y, text, ha="center", color=INK, zorder=4, in_layout=False, **look)
 
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}

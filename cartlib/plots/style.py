@@ -121,7 +121,7 @@ def font_with(letter: str) -> str:
     return USUAL_FONT
 
 
-def as_typed(*texts: str, bold: bool = False) -> dict[str, Any]:
+def literal_style(*texts: str, bold: bool = False) -> dict[str, Any]:
     """Text properties for the user's words: never mathematics, and in fonts that have them."""
     fonts = {font_with(letter) for letter in "".join(texts) if not letter.isascii()}
     can_be_bold = all(has_bold(font) for font in fonts)

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import cartlib
-from cartlib.plots.style import BLUE, INK, as_typed
+from cartlib.plots.style import BLUE, INK, literal_style
 
 Frames = Iterator[tuple[str, Figure]]  # the captions and figures of a slider
 
@@ -63,7 +63,7 @@ def trees_side_by_side(
 
 def label_rows(ax: Axes, names: list[str]) -> None:
     """Name horizontal bars, from the top down."""
-    ax.set_yticks(range(len(names)), names, **as_typed(*names))
+    ax.set_yticks(range(len(names)), names, **literal_style(*names))
     ax.set_ylim(len(names) - 0.4, -0.6)
 
 

@@ -87,7 +87,10 @@ def not_inlined(function: Function) -> Function:
 
 
 def named_by(function: Any) -> list[Any]:
-    """The global functions, constants and other things that a function's code names."""
+    """The globals that a function's code names, with None for each attribute or builtin.
+
+    So a helper is found only if it is called by its bare name, and not as `module.helper()`.
+    """
     return [function.__globals__.get(name) for name in function.__code__.co_names]
 
 

@@ -43,14 +43,15 @@ class Shape(NamedTuple):
 
 
 def shape_of(n_rows: int, columns: Array, n_slots: int, n_searched: int) -> Shape:
-    n_values = columns["n_values"][columns["counted"] != KEPT].tolist()
-    n_ranks = sorted(n + 1 for n in n_values) or [1]
+    is_counted = columns["counted"] != KEPT  # tallied by value at each node, and not kept sorted
+    n_values = columns["n_values"][is_counted].tolist()
+    rank_counts = sorted(n + 1 for n in n_values) or [1]
     return Shape(
         n_rows=n_rows,
         n_columns=len(columns),
         n_slots=n_slots,
-        n_ranks=n_ranks[-1],
-        n_ranks_searched=sum(n_ranks[-n_searched:]),
+        n_ranks=rank_counts[-1],
+        n_ranks_searched=sum(rank_counts[-n_searched:]),
     )
 
 

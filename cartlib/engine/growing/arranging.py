@@ -62,11 +62,11 @@ def add_up_levels(tree: GrowingTree, order: Order, slot: int) -> Array:
 
 
 def order_of_levels(tree: GrowingTree, order: Order, levels: Array) -> Order:
-    """Take the levels by their `rank`. Those of equal rank keep their order."""
+    """Take the levels by their `key`. Those with equal keys keep their order."""
     room = tree.room
     keys = room.keys[: len(levels)]
     for i in range(len(levels)):
-        keys[i].rank = levels[i].rank
+        keys[i].rank = levels[i].key
         keys[i].item = levels[i].first
     sort_entries(keys, room.spare, room.buckets)
     n_arranged = 0

@@ -29,7 +29,7 @@ LEVEL = record(
     total="f8",
     weight="f8",
     mean="f8",
-    rank="u4",  # by which the levels are to be sorted
+    key="u4",  # by which the levels are to be sorted
     first="u4",  # the level's first entry in an order
 )
 SPOT = record(counted="u4", first_cell="u4")  # where a column is in `ranks`, and in the tally

@@ -84,7 +84,7 @@ def sort_by_digit(source: Array, target: Array, buckets: Array, shift: int, mask
     for entry in source:
         bucket = np.uint32((entry.rank >> shift) & mask)
         target[buckets[bucket]] = entry
-        prefetch(target, buckets[bucket] + 16)
+        prefetch(target, buckets[bucket] + 16)  # two cache lines ahead
         buckets[bucket] += 1
 
 

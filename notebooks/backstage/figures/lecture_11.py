@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
-from cartlib.plots.style import BLUE, FAINT, GREEN, INK, SKY, as_typed, class_colours
+from cartlib.plots.style import BLUE, FAINT, GREEN, INK, SKY, class_colours, literal_style
 
 from ..common import bars, label_rows, panels
 from ..own_data.verdict import MODELS, Test, amount
@@ -31,7 +31,7 @@ def histogram(y: pd.Series, log: bool) -> Figure:
     figure, ax = panels(1, 6.5, 3)
     ax.hist(y, bins=40, color=BLUE, ec="white", log=log)
     ax.set_ylabel("rows")
-    ax.set_xlabel(name, **as_typed(name))
+    ax.set_xlabel(name, **literal_style(name))
     ax.xaxis.set(major_locator=MaxNLocator(5), major_formatter="{x:,.15g}")
     ax.yaxis.set(major_formatter="{x:,g}", minor_formatter=NullFormatter())
     return figure
@@ -49,7 +49,7 @@ def target(y: pd.Series, kind: str) -> Figure:
         figure = histogram(y, log=False)
         about = "a quantity"
     title = f"{y.name}: {about}"
-    figure.axes[0].set_title(title, **as_typed(title))
+    figure.axes[0].set_title(title, **literal_style(title))
     return figure
 
 
@@ -90,7 +90,7 @@ def legible(tree: Any, y: pd.Series) -> Figure:
         plt.close(figure)
     name = str(y.name)
     if tree.model_.target_name != name:  # as after `in_own_units`
-        figure.axes[0].set_title(f"typical {name}", size=11, **as_typed(name))
+        figure.axes[0].set_title(f"typical {name}", size=11, **literal_style(name))
     return figure
 
 
@@ -125,7 +125,7 @@ def held_out(test: Test) -> Figure:
         scores = [test.mean_miss(name) for name in MODELS]
         about = f"mean miss in {test.y.name}"
     model_bars(right, scores)
-    right.set_xlabel(about, **as_typed(about))
+    right.set_xlabel(about, **literal_style(about))
     return figure
 
 
