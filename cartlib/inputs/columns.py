@@ -8,7 +8,9 @@ Throughout, `where` is the column's name in messages, such as "X['age']".
 """
 
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import compress
+from numbers import Real
 from typing import Any
 from unicodedata import normalize
 
@@ -114,7 +116,13 @@ def kind_of(series: pd.Series) -> str:
         return "text"
     known = series.dropna().to_numpy(object)
     content = pd.api.types.infer_dtype(known)
+    if content.startswith("mixed") and all(map(is_number, known)):  # as decimals and integers
+        return "number"
     return KIND_BY_CONTENT.get(content, "text")
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
 
 # Columns that have a scale

@@ -1,5 +1,7 @@
 """Columns that would give a nonsense tree are named, with advice."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -35,3 +37,10 @@ def test_advice_says_what_it_would_lose_and_codes_need_none():
         RegressionTree().fit([[f"{1 + k % 30} kg"] for k in range(200)], range(200))
     codes = [[f"{k % 20:05}"] for k in range(200)]
     assert RegressionTree().fit(codes, np.arange(200) % 2).get_n_leaves() == 2
+
+
+@pytest.mark.parametrize("filler", [0, 0.25])
+def test_decimals_among_other_numbers_are_numbers(filler):
+    prices = pd.Series([Decimal(k % 8) / 2 if k % 5 else filler for k in range(200)])
+    tree = RegressionTree(max_depth=1).fit(prices.to_frame("price"), prices.astype(float) > 2)
+    assert tree.nodes()["threshold"][0] == 2.25
