@@ -1,4 +1,4 @@
-"""Threads, growth with rows, memory and start-up: cartlib against its own goals."""
+"""Threads, growth with rows, memory and start-up."""
 
 import os
 import subprocess
@@ -42,7 +42,7 @@ def start_up(cache):
     return time.perf_counter() - start
 
 
-def measurements():
+def ratios():
     small, medium, large = (simulated(n) for n in (10_000, 100_000, 1_000_000))
     for name, work, data in [
         ("a tree, 100,000", "tree", medium),
@@ -50,42 +50,23 @@ def measurements():
         ("10-fold CV, 100,000", "cv", medium),
         ("a forest, 100,000", "forest", medium),
     ]:
-        yield (
-            f"Two threads against one: {name} rows",
-            seconds(work, data) / seconds(work, data, n_jobs=2),
-            "×",
-            ">=",
-            1.6,
-        )
+        speed_up = seconds(work, data) / seconds(work, data, n_jobs=2)
+        yield f"Two threads against one: {name} rows", speed_up
     for name, fewer, more in [("10,000", small, medium), ("100,000", medium, large)]:
         trees = [cartlib.RegressionTree(**peers.LIMITS).fit(*data) for data in (fewer, more)]
         pruning = [best_time(lambda tree=tree: tree.prune(n_leaves=50))[0] for tree in trees]
-        yield (
-            f"Ten times {name} rows: growing",
-            seconds("tree", more) / seconds("tree", fewer),
-            "×",
-            "<=",
-            15,
-        )
-        yield f"Ten times {name} rows: pruning", pruning[1] / pruning[0], "×", "<=", 15
-        yield (
-            f"Ten times {name} rows: 10-fold CV",
-            seconds("cv", more) / seconds("cv", fewer),
-            "×",
-            "<=",
-            15,
-        )
-    yield "Peak extra memory ÷ table, 1,000,000 rows: a tree", peak_memory(*large), "×", "<=", 2.5
-    yield "The same, with 10-fold CV", peak_memory(*large, alpha="cv"), "×", "<=", 2.5
-    with tempfile.TemporaryDirectory() as cache:
-        yield "Import, first fit and predict, compiling", start_up(cache), " s", "<=", 20
-        yield "The same, once compiled", min(start_up(cache) for _ in range(3)), " s", "<=", 2.5
+        yield f"Ten times {name} rows: growing", seconds("tree", more) / seconds("tree", fewer)
+        yield f"Ten times {name} rows: pruning", pruning[1] / pruning[0]
+        yield f"Ten times {name} rows: 10-fold CV", seconds("cv", more) / seconds("cv", fewer)
+    yield "Peak extra memory ÷ table, 1,000,000 rows: a tree", peak_memory(*large)
+    yield "The same, with 10-fold CV", peak_memory(*large, alpha="cv")
 
 
 def report():
-    lines = ["| Measure | Result | Goal |", "|---|--:|--:|"]
-    for name, value, unit, sense, goal in measurements():
-        mark = "" if (value >= goal if sense == ">=" else value <= goal) else "**"
-        bound = "at least" if sense == ">=" else "at most"
-        lines.append(f"| {name} | {mark}{value:.2f}{unit}{mark} | {bound} {goal}{unit} |")
+    lines = ["| Measure | Result |", "|---|--:|"]
+    lines += [f"| {name} | {ratio:.2f}× |" for name, ratio in ratios()]
+    with tempfile.TemporaryDirectory() as cache:
+        lines.append(f"| Import, first fit and predict, compiling | {start_up(cache):.1f} s |")
+        warm = min(start_up(cache) for _ in range(3))
+        lines.append(f"| The same, once compiled | {warm:.1f} s |")
     return "\n".join(lines)

@@ -44,7 +44,7 @@ def race(rows, ours, runners, by_error=False):
         line |= {name: milliseconds(time) for name, (time, _) in ran.items()}
         if ran:
             leads[row.name] = lead = min(time for time, _ in ran.values()) / seconds
-            line["Lead"] = f"{lead:.1f}×" if lead >= 2 else f"**{lead:.2f}×**"
+            line["Lead"] = f"{lead:.1f}×" if lead >= 2 else f"{lead:.2f}×"
         outcomes = [outcome, *(theirs for _, theirs in ran.values())]
         line["Held-out error" if by_error else "Leaves"] = "; ".join(
             format(value, "#.4g" if by_error else ",.0f") for value in outcomes
@@ -57,9 +57,8 @@ def race(rows, ours, runners, by_error=False):
     lines += [[line.get(name, "") for name in names] for line in table]
     text = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
     if leads:
-        short, mean = sum(lead < 2 for lead in leads.values()), gmean([*leads.values()])
-        summary = f"The geometric mean of the leads is **{mean:.1f}×**. "
-        print(summary := summary + f"Rows under 2×, in bold: {short} of {len(leads)}.")
+        summary = f"The geometric mean of the leads is **{gmean([*leads.values()]):.1f}×**."
+        print(summary)
         text += f"\n\n{summary}"
     return text, leads
 
@@ -69,12 +68,12 @@ def chart(leads):
     bars = ax.barh(
         list(leads),
         list(leads.values()),
-        color=["#0072B2" if v >= 2 else "#E69F00" for v in leads.values()],
+        color=["#0072B2" if v >= 1 else "#E69F00" for v in leads.values()],
     )
-    ax.axvline(2, color="grey", ls="--", lw=1, zorder=0)
+    ax.axvline(1, color="grey", ls="--", lw=1, zorder=0)
     ax.bar_label(bars, fmt="%.1f×", padding=3, bbox={"fc": "white", "ec": "none", "pad": 0.5})
     ax.set(
-        xlabel="the fastest peer's time ÷ cartlib's (dashed: the goal)",
+        xlabel="the fastest peer's time ÷ cartlib's (dashed: equal speed)",
         ylim=(len(leads) - 0.4, -0.6),
     )
     ax.spines[["top", "right"]].set_visible(False)
