@@ -302,9 +302,10 @@ lecture.source(cartlib.core.grow.grow_best_first)
 
 # %% [markdown]
 # `tree.nodes[0]` is the root. `find_offer` is the first half of `split_node`: it searches a leaf,
-# and changes nothing. A leaf that may not split has no offer. `insort` keeps the offers in order of
-# gain, so `pop`, which takes the last, takes the best. `accept` is the second half: it makes that
-# split, which brings two new leaves. The other offers stay open, so no leaf is searched twice.
+# and changes nothing. A leaf that may not split has no offer. Offers compare by gain, and Python's
+# `insort` files each in its place, so `pop`, which takes the last, takes the best. `accept` is the
+# second half: it makes that split, which brings two new leaves. The other offers stay open, so no
+# leaf is searched twice.
 #
 # Say that we demand 30 rows in every leaf, and pause at five leaves. Which regions can still be
 # split?

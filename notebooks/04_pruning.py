@@ -196,16 +196,18 @@ lecture.step_through(figures.cutting(tree, X, y), still=4)
 lecture.source(cartlib.core.validate.cross_validate, cartlib.core.validate.only)
 
 # %% [markdown]
-# This is step 2. `data` is our table, with its target and weights. `only` leaves a row out by
-# giving it weight zero (`bincount` counts how often each row is listed), and `grow_tree` grows
-# lecture 03's tree on what remains. A tree with nine tenths of the rows has about nine tenths of
-# the risk, so the price is scaled to match. A held-out row's *loss* is its squared error, and
-# `losses_when_pruned` adds those up for every price. It adds up their squares too, which will soon
-# tell us how far to trust the result.
+# This is step 2. `data` is our table, with its target and weights, and a `fold` lists the rows
+# outside it and inside it. `only` leaves a row out by giving it weight zero (`bincount` counts how
+# often each row is listed), and `grow_tree`, which knows the table, grows lecture 03's tree on what
+# remains. A tree with nine tenths of the rows has about nine tenths of the risk, so the price is
+# scaled to match. A held-out row's *loss* is its squared error, and `losses_when_pruned` adds those
+# up for every price. It adds up their squares too, which give the losses' variance: the mean square
+# less the squared mean. We shall soon want that.
 #
 # Which prices do we try? Each subtree on our path is best over a range of $\alpha$, and `alphas`
-# holds one from the middle of each range: the geometric mean of its ends. Is all this better than a
-# validation set? Let us try each with ten different shuffles.
+# holds one from the middle of each range: the geometric mean of its ends. That is zero for the
+# largest tree, and infinite for the root alone. Is all this better than a validation set? Let us
+# try each with ten different shuffles.
 
 # %% alt="Held-out error against size for ten shuffles: the curves scatter under a validation set, and run close together under cross-validation." slide="Cross-validation is steadier than one validation set"
 figures.validation_or_folds(X, y)

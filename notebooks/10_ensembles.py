@@ -180,7 +180,7 @@ figures.decorrelation(
 # better there: what each tree loses, their variety more than wins back. The gap between the curves
 # is what averaging buys. How many trees does it take?
 
-# %% alt="Test error falls quickly and then slowly with the number of trees, and ends lower for the forest than for bagging." slide="Adding trees does not make a forest overfit"
+# %% alt="Test error falls quickly and then levels off with the number of trees, and ends lower for the forest than for bagging." slide="Adding trees does not make a forest overfit"
 def error_rate(truth, guess):
     return np.mean(truth.to_numpy() != guess)
 
@@ -199,9 +199,9 @@ figures.error_by_trees(
 
 # %% [markdown] slide="Boosting adds a fraction of a small tree fitted to the residuals"
 # `staged_predict` gives the prediction of the first tree, the first two, and so on. Both errors
-# fall quickly at first and then slowly, to 0.190 for bagging and 0.156 for the forest. Adding trees
-# does not make a forest overfit, because it only makes the average steadier. So use as many as you
-# care to wait for.
+# fall quickly at first and then level off, at 0.190 for bagging and 0.156 for the forest. (Other
+# test sets usually leave a smaller gap.) Adding trees does not make a forest overfit, because it
+# only makes the average steadier. So use as many as you care to wait for.
 #
 # ## Boosting
 #
@@ -228,22 +228,24 @@ lecture.source(cartlib.core.boost.boost)
 
 
 # %% [markdown]
-# `score` is $h$ for every training row, and `start` is the mean. `samples` has a set of weights for
-# each stage, which so far are all one. A number needs just one score a row, so ignore `k` for now.
-# `grow_tree` fits a small regression tree to the residuals, and tells us each row's leaf. `take`
-# looks up the values of those leaves, which are $u_b(x_i)$, and `rate` is $\eta$. The `loss` says
-# what a score predicts, and how far each leaf should step. For squared error the score *is* the
-# prediction, and a leaf's mean residual is already its best step, so both leave things as they are.
+# To predict a number we need one score for each training row, so `y` and `score` each hold a single
+# line of $n$ values, and `k` is always zero. `score` is $h$, and `start` is the mean. `samples` has
+# a set of weights for each stage, which so far are all one. `grow_tree` fits a small regression
+# tree to the residuals, and tells us each row's leaf. `take` looks up the values of those leaves,
+# which are $u_b(x_i)$, and `rate` is $\eta$. The `loss` says what a score predicts, and how far
+# each leaf should step. For squared error the score *is* the prediction, and the mean residual that
+# a leaf holds is already its best step, so both leave things as they are.
 #
 # The residual is also the downhill slope, or negative *gradient*, of the loss
 # $\frac{1}{2} (y - h)^2$ with respect to $h$. Hence the full name, **gradient boosting**, and hence
 # a recipe for any other loss.
 #
-# For two classes the score is the *log odds*, $h = \ln \frac{p}{1-p}$, and the loss is the log loss
-# of lecture 05, with natural logarithms. Its downhill slope is $y - p$, with $y$ zero or one: a
-# residual again. `with_best_steps` then turns each leaf's mean residual, a change of probability,
-# into a change of log odds; exercise 10e shows how. With more classes, each class `k` has its own
-# score, and gets a tree at every stage.
+# For two classes the score is the *log odds*, $h = \ln \frac{p}{1-p}$. It starts at those of the
+# whole table, and predicts $p = 1 / (1 + e^{-h})$. The loss is the log loss of lecture 05, with
+# natural logarithms. Its downhill slope is $y - p$, with $y$ zero or one: a residual again.
+# `with_best_steps` then turns each leaf's mean residual, a change of probability, into a change of
+# log odds; exercise 10e shows how. With more classes, each class `k` has its own line of zeros and
+# ones, its own score, and a tree at every stage.
 #
 # Unlike a forest, boosting *can* overfit, as it goes on chasing whatever residuals are left. We
 # return to the salaries, now with all the features, and hold out a third of the players.
@@ -334,15 +336,17 @@ def rank_of_noise(seed, **settings):
 [rank_of_noise(seed) for seed in range(10)]
 
 # %% [markdown]
-# It comes first every time. Permutation importance is not fooled, because a split that fitted noise
-# is of no use on new rows. Both noise columns sit at zero, and `Ca` and `ChestPain` lead. It has a
-# blind spot of its own: when two features carry the same information, shuffling either one does
-# little harm, and both look unimportant.
+# It comes first every time; with other training patients it is sometimes second. Permutation
+# importance is not fooled, because a split that fitted noise is of no use on new rows. Both noise
+# columns sit at zero, and `Ca` and `ChestPain` lead. It has a blind spot of its own: when two
+# features carry the same information, shuffling either one does little harm, and both look
+# unimportant.
 #
-# With hundreds of levels, such a column ruins the predictions too. So a category of more than
-# `many_levels` pays for its freedom. By luck alone each level adds about two thirds of a row's
-# variance to the gain, and to be safe a little over one is taken off. Here are the ranks under the
-# default limit, which our noise slips beneath, and under a lower one.
+# With hundreds of levels, such a column can ruin the predictions too. So in this package a category
+# pays for its freedom, if it has more levels than the parameter `many_levels`. By luck alone, each
+# level adds about two thirds of the node's impurity to the gain. To be safe, a little more than the
+# whole impurity is taken off for each, before the split competes with others. Here are the ranks
+# under the default limit, which our noise slips beneath, and under a lower one.
 
 # %% slide="Charge for many levels, and the noise drops down the ranks"
 pd.DataFrame(
@@ -354,11 +358,13 @@ pd.DataFrame(
 
 
 # %% [markdown]
-# Once it must pay, the noise usually drops to near the bottom. But a real effect, spread over many
-# small levels, could not pay either. So if the levels' means differ by more than luck usually
-# gives, an ensemble also gets those means as a numeric column. Each row is given its level's mean
-# in the *other* folds, lest the column betray the row's own answer. Now and then noise passes that
-# test, and then it ranks as any random number would.
+# Once it must pay, the noise usually drops to near the bottom. But a real effect, spread thinly
+# over many small levels, might be unable to pay as well. So an ensemble also looks at each level's
+# mean target, here its share of ill patients. If those differ by more than luck usually gives, they
+# become one more column. The rows are dealt into folds for this, and each gets its level's mean in
+# the *other* folds, lest the column betray the row's own answer. About one time in five, noise
+# differs by that much too. It then ranks about as high as a random number would, which accounts for
+# the exceptions in the table.
 #
 # ## Ensembles against one tree
 #

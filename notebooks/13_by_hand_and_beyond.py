@@ -244,12 +244,15 @@ best.rules()[["rule", "n", "prediction"]]
 best.to_sql()
 
 # %% [markdown]
-# The first `WHEN` is only a guard, which stops the query if a column is absent or would be misread.
-# The last four are our rules. In SQL a missing value is `NULL`, and any comparison with it is
-# neither true nor false, so it must be asked about by name. (The `e0` makes a number a float, and
-# `"binary"` compares text letter for letter.) This SQL suits SQLite and DuckDB; for another
-# database, name its dialect, as in `to_sql("postgresql")`. We should not take a translation on
-# trust. Let us run it in SQLite, on all the patients, gaps and all, and on a young one whose scan
+# `CASE` is SQL's `if` and `elif`: the first `WHEN` that is true gives the answer. Read only the
+# last four, which are our rules. The lines above them are a guard, which provokes an error if a
+# column is absent or would be misread. In SQL a missing value is `NULL`, and any comparison with it
+# is neither true nor false, so it must be asked about by name. (The `e0` makes a number a float,
+# and `CAST` with `COLLATE` compares text letter for letter.) Each database speaks its own *dialect*
+# of SQL. This suits SQLite and DuckDB; for another, write `to_sql("postgresql")`, say.
+#
+# We should not take a translation on trust. pandas has a `to_sql` too, which stores a table. Let us
+# run our tree in SQLite, on all the patients, gaps and all, and on a young one whose scan
 # has a result that the tree never met.
 
 # %% slide="The database agrees with `predict` on every row"

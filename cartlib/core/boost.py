@@ -62,12 +62,13 @@ def boost(
     grow_tree: Callable, y: Array, start: Array, loss: Loss, rate: float, samples: Iterable[Array]
 ) -> list[Tree]:
     """From a constant score, add tree after tree, each grown on the residuals so far."""
-    score = np.full(y.shape, start)
+    n_scores, n_rows = y.shape  # one score for each row, unless there are over two classes
+    score = np.full((n_scores, n_rows), start)
     trees = []
     for weight in samples:  # one for each stage
         prediction = loss.prediction(score)
         residuals = y - prediction
-        for k in range(len(y)):  # just once, unless there are over two classes
+        for k in range(n_scores):
             tree, leaves = grow_tree(residuals[k], weight)
             tree = loss.with_best_steps(tree, leaves, weight, prediction[k])
             score[k] += rate * tree.value.take(leaves)

@@ -117,7 +117,7 @@ def grow_best_first(tree: GrowingTree) -> None:
     """Under a leaf budget, always split the leaf whose best split gains the most."""
     offers: list[Offer] = []
     new_leaves = [tree.nodes[0]]
-    for _ in range(tree.limits.max_leaf_nodes - 1):
+    for _ in range(tree.limits.max_leaf_nodes - 1):  # each split adds one leaf
         for leaf in new_leaves:
             offer = find_offer(tree, leaf)
             if offer is not None:

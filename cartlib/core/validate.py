@@ -51,7 +51,7 @@ def cross_validate(grow_tree: Callable, data: Data, folds: Iterable[Fold], alpha
 
 
 def only(rows: Array, weight: Array) -> Array:
-    """Weights that leave out all the other rows. A row listed twice weighs double."""
+    """Weights that leave out all the rows but these."""
     return weight * np.bincount(rows, minlength=len(weight))
 
 
