@@ -7,7 +7,8 @@ Arrays, and machine code
     Node               one such element: `nodes.py` lists its fields, and `workspace.py` a few more
     NONE, LEFT, RIGHT  no column, cut or branch; the two branches of a test
     compiled           turns a function, with all that it calls, into machine code
-    unsigned, rarely, read_only    give back their argument, with a hint for the compiler
+    unsigned           a whole number in 64 bits with no sign, which makes a faster index
+    rarely, read_only  give back their argument, with a hint for the compiler
 
 The table, and fitted trees
     Matrix, value_at   the table, as floats; one of its cells. NaN is missing

@@ -53,7 +53,9 @@ def with_level_means(
             if differ_by_more_than_luck(slots[rows], y[rows]):
                 means = fit_means(slots[rows], y[rows], n_levels)
                 added.append(LevelMeans(source=j, name=f"{name} by {schema.name(j)}", means=means))
-                added_columns.append(cross_fitted(slots, y, n_levels, goals))
+                out_of_fold = cross_fitted(slots, y, n_levels, goals)
+                # A row of no weight is in no fold. A forest still predicts it, as a new row.
+                added_columns.append(np.where(goals.weight > 0, out_of_fold, means[slots]))
     if not added:
         return schema, x
     given_columns = [x.column(j) for j in range(x.n_columns)]
@@ -62,7 +64,7 @@ def with_level_means(
 
 
 def fit_means(slots: Array, y: Array, n_levels: int) -> Array:
-    """The mean in each slot, drawn towards the mean of all rows if it rests on few."""
+    """The mean in each slot, drawn towards the mean of all rows if its own are few and varied."""
     from sklearn.preprocessing import TargetEncoder  # slow to import
 
     encoder = TargetEncoder(categories=[np.arange(n_levels + 2)], target_type="continuous")

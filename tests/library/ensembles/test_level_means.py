@@ -86,6 +86,13 @@ def test_rows_of_no_weight_tell_the_means_nothing():
     np.testing.assert_allclose(spoilt.predict(X), honest.predict(X))
 
 
+def test_a_row_of_no_weight_is_out_of_bag_as_a_new_row_is():
+    X, y = shops(100, 1000)
+    is_absent = np.arange(len(y)) % 3 == 0
+    forest = clone(FOREST).set_params(oob_score=True).fit(X, y + 50, ~is_absent)
+    np.testing.assert_allclose(forest.oob_prediction_[is_absent], forest.predict(X[is_absent]))
+
+
 def test_missing_is_a_level_and_a_new_level_is_average():
     X, y = shops(100, 3000)
     X["shop"] = X["shop"].mask(X.index % 10 == 0)
