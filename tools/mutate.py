@@ -33,7 +33,7 @@ FIRST = {"impurity": "05", "information": "06 07", "id3": "07", "prune": "04", "
 FIRST |= {"forest": "10", "boost": "10", "luck": "10", "tree": "00 08", "scan": "03 00"}
 FIRST |= {"bins": "10", "chance": "10", "levels": "08", "candidates": "03 07"}
 # No lecture's output depends on these, so they are left to the library's tests.
-NOT_IN_LECTURES = {"lucky_errors", "lucky_bits", "subsample"}
+NOT_IN_LECTURES = {"heaviest_uncommon", "lucky_errors", "lucky_bits", "subsample"}
 # For those with no sign, or whose last is in a tolerance or a side case: what to replace.
 BY_HAND = {
     "Tree.apply": ("return descent.reached", "return descent.reached // 2"),
