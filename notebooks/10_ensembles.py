@@ -234,7 +234,7 @@ lecture.source(cartlib.core.boost.boost)
 # tree to the residuals, and tells us each row's leaf. `take` looks up the values of those leaves,
 # which are $u_b(x_i)$, and `rate` is $\eta$. The `loss` says what a score predicts, and how far
 # each leaf should step. For squared error the score *is* the prediction, and the mean residual that
-# a leaf holds is already its best step, so both leave things as they are.
+# a leaf holds is already its best step, so `prediction` and `with_best_steps` change nothing.
 #
 # The residual is also the downhill slope, or negative *gradient*, of the loss
 # $\frac{1}{2} (y - h)^2$ with respect to $h$. Hence the full name, **gradient boosting**, and hence
@@ -362,7 +362,7 @@ pd.DataFrame(
 # over many small levels, might be unable to pay as well. So an ensemble also looks at each level's
 # mean target, here its share of ill patients. If those differ by more than luck usually gives, they
 # become one more column. The rows are dealt into folds for this, and each gets its level's mean in
-# the *other* folds, lest the column betray the row's own answer. About one time in five, noise
+# the *other* folds, lest the column betray the row's own answer. One time in five or six, noise
 # differs by that much too. It then ranks about as high as a random number would, which accounts for
 # the exceptions in the table.
 #

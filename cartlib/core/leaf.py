@@ -9,6 +9,8 @@ from ..engine import SQUARED_ERROR, Array, GrowingTree, Node, stretch
 from .impurity import class_impurity
 from .ties import TIE
 
+HARMLESS_DRIFT = (TIE / 1000) ** 2  # of the RSS: far too little to break a tie
+
 
 def make_leaf(tree: GrowingTree, node: Node) -> None:
     if tree.criterion.kind == SQUARED_ERROR:
@@ -33,7 +35,7 @@ def fit_mean(tree: GrowingTree, node: Node) -> None:
     mean = leaf_mean(tree.y, tree.weight, rows)
     drift = set_residuals(tree, node, mean, 0.0)
     # The scan counts on residuals that sum to zero. Far from zero, rounding can spoil that.
-    if node.weight * drift * drift > 1e-26 * node.risk:
+    if node.weight * drift * drift > HARMLESS_DRIFT * node.risk:
         set_residuals(tree, node, mean, drift)
     if all_equal(tree.y, rows):  # then rounding must leave no risk at all
         mean = tree.y[rows[0]]

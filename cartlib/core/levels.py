@@ -38,6 +38,7 @@ def tries_all_subsets(tree: GrowingTree, order: Order) -> bool:
 def sort_levels(tree: GrowingTree, node: Node, order: Order, levels: Array) -> Order:
     """Means are sorted as 32-bit whole numbers, so that rounding cannot reorder equal ones."""
     n_classes = tree.totals.shape[1]
+    # The scale is never below the targets' own, lest means that are only rounding be magnified.
     scale = 1.0 if n_classes > 1 else math.sqrt(node.risk / node.weight)
     for level in levels:
         scale = max(scale, abs(level.mean))
