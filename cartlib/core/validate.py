@@ -36,7 +36,7 @@ class Scores(NamedTuple):
     se: Array  # its standard error over rows
 
 
-def cross_validate(grow_tree: Callable, data: Data, folds: Iterable[Fold], alphas: Array) -> Losses:
+def cross_validate(grow_tree: Callable, data: Data, folds: Iterable, alphas: Array) -> Losses:
     """For each alpha, add up the losses that the rows suffer while they are held out."""
     total = np.zeros(len(alphas))
     squares = np.zeros(len(alphas))  # for the standard error
