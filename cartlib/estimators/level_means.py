@@ -5,11 +5,13 @@ the whole table is known all the same. This is called target encoding.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..core.luck import differ_by_more_than_luck
+from ..core.validate import Fold
 from ..engine import Array, Matrix
 from ..engine.growing.allocating import Target
 from ..inputs.schema import LevelMeans, Schema, level_slots
@@ -18,14 +20,25 @@ from .folds import shuffled_folds
 N_FOLDS = 5
 
 
-class Goals(NamedTuple):
-    """What there is to take means of."""
+@dataclass
+class Goals:
+    """What there is to take means of, and over which rows."""
 
     target: Target
     classes: Array | None
     name: str
     weight: Array
     seed: int
+
+    @cached_property
+    def rows(self) -> Array:
+        return np.flatnonzero(self.weight)
+
+    @cached_property
+    def folds(self) -> list[Fold]:
+        """One set serves every column, and a table that needs none is spared the shuffle."""
+        n_folds = min(N_FOLDS, len(self.rows))
+        return shuffled_folds(n_folds, self.target, self.weight, self.seed)
 
     def each(self) -> Iterator[tuple[str, Array]]:
         """A name, and a number for each row. Of two classes, the second's share says it all."""
@@ -48,12 +61,12 @@ def with_level_means(
         if column.kind != "category" or n_levels <= many_levels:
             continue
         slots = level_slots(x.column(j), n_levels)
-        rows = np.flatnonzero(goals.weight)
+        rows = goals.rows
         for name, y in goals.each():
             if differ_by_more_than_luck(slots[rows], y[rows]):
                 means = fit_means(slots[rows], y[rows], n_levels)
                 added.append(LevelMeans(source=j, name=f"{name} by {schema.name(j)}", means=means))
-                out_of_fold = cross_fitted(slots, y, n_levels, goals)
+                out_of_fold = cross_fitted(slots, y, n_levels, goals.folds)
                 # A row of no weight is in no fold. A forest still predicts it, as a new row.
                 added_columns.append(np.where(goals.weight > 0, out_of_fold, means[slots]))
     if not added:
@@ -71,11 +84,10 @@ def fit_means(slots: Array, y: Array, n_levels: int) -> Array:
     return encoder.fit(slots[:, None], y).encodings_[0]
 
 
-def cross_fitted(slots: Array, y: Array, n_levels: int, goals: Goals) -> Array:
+def cross_fitted(slots: Array, y: Array, n_levels: int, folds: list[Fold]) -> Array:
     """Each row gets its level's mean in the other folds, so that its own target cannot leak."""
-    n_folds = min(N_FOLDS, int(np.count_nonzero(goals.weight)))
     column = np.zeros(len(y))
-    for fold in shuffled_folds(n_folds, goals.target, goals.weight, goals.seed):
+    for fold in folds:
         means = fit_means(slots[fold.others], y[fold.others], n_levels)
         column[fold.held_out] = means[slots[fold.held_out]]
     return column
