@@ -60,7 +60,7 @@ class EnsembleEstimator(Estimator):
             return score(trees, x.rows(start, start + size).by_columns())
 
         starts = range(0, x.n_rows, size)
-        return np.concatenate(in_threads(score_block, starts, n_jobs if len(starts) > 1 else 1))
+        return np.concatenate(in_threads(score_block, starts, n_jobs))
 
     def _members(self) -> list[TreeEstimator]:
         """Each tree as an estimator of its own, which can be drawn and explained."""

@@ -19,7 +19,7 @@ def in_threads(run: Callable, tasks: Sequence[Any], n_jobs: int) -> list[Any]:
 
     Tasks are short, so Python regains control often, and an interrupt is heard.
     """
-    if min(n_jobs, CORES) == 1:
+    if min(n_jobs, CORES, len(tasks)) == 1:
         return [run(task) for task in tasks]
     pool = ThreadPoolExecutor(min(n_jobs, CORES))
     try:

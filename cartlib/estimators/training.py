@@ -133,7 +133,7 @@ def sort_table(
     step = max(1, CELLS_A_TASK // x.n_rows)
     every_column = np.arange(x.n_columns)
     tasks = [every_column[j : j + step] for j in range(0, x.n_columns, step)]
-    in_threads(sort_some, tasks, n_jobs if len(tasks) > 1 else 1)
+    in_threads(sort_some, tasks, n_jobs)
     return by_rows(table)
 
 
